@@ -1,0 +1,31 @@
+//! `bestpath._core`: conversion between Python and the Rust crates, and nothing else.
+
+mod errors;
+mod files;
+mod gil;
+mod store;
+mod text;
+
+use pyo3::prelude::*;
+
+type Register = fn(&Bound<'_, PyModule>) -> PyResult<()>;
+
+/// Each is importable as `bestpath._core.<name>`, and described in `_core/<name>.pyi`.
+#[rustfmt::skip]
+const SUBMODULES: &[(&str, Register)] = &[
+    ("files", files::register),
+    ("store", store::register),
+];
+
+#[pymodule]
+fn _core(core: &Bound<'_, PyModule>) -> PyResult<()> {
+    let loaded = core.py().import("sys")?.getattr("modules")?;
+    for (name, register) in SUBMODULES {
+        let path = format!("bestpath._core.{name}");
+        let submodule = PyModule::new(core.py(), &path)?;
+        register(&submodule)?;
+        core.setattr(name, &submodule)?;
+        loaded.set_item(path, submodule)?;
+    }
+    core.add("__version__", env!("CARGO_PKG_VERSION"))
+}

@@ -1,0 +1,41 @@
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+
+use crate::errors::OrRaise;
+
+/// A verified model file, from which each kind of model reads itself.
+#[pyclass(frozen, module = "bestpath._core.store")]
+pub struct Container(pub bestpath_store::Container);
+
+#[pymethods]
+impl Container {
+    #[staticmethod]
+    fn from_bytes(data: &[u8]) -> PyResult<Self> {
+        bestpath_store::Container::from_bytes(data).map(Self).or_raise()
+    }
+
+    #[staticmethod]
+    fn map(path: PathBuf) -> PyResult<Self> {
+        bestpath_store::Container::map(&path).map(Self).or_raise()
+    }
+
+    #[getter]
+    fn kind(&self) -> &str {
+        self.0.kind()
+    }
+
+    #[getter]
+    fn checksum(&self) -> u32 {
+        self.0.checksum()
+    }
+
+    fn to_bytes<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
+        PyBytes::new(py, self.0.bytes())
+    }
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Container>()
+}

@@ -1,0 +1,1 @@
+//! Emission densities and Baum-Welch for hidden Markov models.

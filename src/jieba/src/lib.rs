@@ -1,0 +1,1 @@
+//! jieba's model on the shared trie, word DAG and search.

@@ -1,0 +1,132 @@
+//! Every path in order of score: A* with a perfect estimate.
+//!
+//! With a perfect estimate the search never strays: from any node it would follow the best arcs to
+//! the end. So a path is queued as an earlier path, one detour from it, and the best arcs after.
+//! Each path costs one walk, and the queue grows by one entry for each node walked.
+
+use std::collections::BinaryHeap;
+
+use bestpath_support::Result;
+use bestpath_support::interrupt::Pacer;
+
+use crate::astar::Entry;
+use crate::graph::{Graph, Path};
+
+/// Yields the paths of a graph, best first. Of equally good arcs, the one visited first leads.
+///
+/// Scores are summed along each path, so two that are equal but for rounding may come in either
+/// order. Parallel arcs make separate paths with the same nodes.
+pub struct RankedPaths<'g, G, F> {
+    graph: &'g G,
+    rest: F,
+    found: Vec<Vec<Arc>>,
+    detours: Vec<Detour>,
+    /// Indices into `detours`, by the score that they lose against the best path.
+    open: BinaryHeap<Entry>,
+    pacer: Pacer,
+}
+
+#[derive(Clone, Copy)]
+struct Arc {
+    to: usize,
+    score: f64,
+}
+
+/// An arc's place among those that leave its node.
+#[derive(Clone, Copy)]
+struct Choice {
+    arc: Arc,
+    /// The best score to the end by way of this arc.
+    value: f64,
+    order: usize,
+}
+
+impl Choice {
+    fn beats(&self, other: &Self) -> bool {
+        self.value > other.value || (self.value == other.value && self.order < other.order)
+    }
+}
+
+/// Follow `found[path]` for `shared` arcs, and then take `choice`.
+#[derive(Clone, Copy)]
+struct Detour {
+    path: usize,
+    shared: usize,
+    choice: Choice,
+}
+
+impl<'g, G: Graph, F: Fn(usize) -> f64> RankedPaths<'g, G, F> {
+    /// `rest(node)` is the best score from `node` to the last node, as from [`crate::Completions`].
+    pub fn new(graph: &'g G, rest: F) -> Self {
+        let (found, detours, open) = Default::default();
+        Self { graph, rest, found, detours, open, pacer: Pacer::default() }
+    }
+
+    fn advance(&mut self) -> Result<Option<Path>> {
+        let (mut arcs, standing) = if self.found.is_empty() {
+            (Vec::new(), 0.0)
+        } else {
+            let Some(Entry { priority, node: index }) = self.open.pop() else { return Ok(None) };
+            let Detour { path, shared, choice } = self.detours[index];
+            let mut arcs = self.found[path][..shared].to_vec();
+            if let [Some(next), _] = self.two_best(end_of(&arcs), Some(choice))? {
+                self.queue(Detour { path, shared, choice: next }, priority, choice);
+            }
+            arcs.push(choice.arc);
+            (arcs, priority)
+        };
+        while end_of(&arcs) != self.graph.node_count() - 1 {
+            let [Some(best), second] = self.two_best(end_of(&arcs), None)? else { return Ok(None) };
+            if let Some(choice) = second {
+                let detour = Detour { path: self.found.len(), shared: arcs.len(), choice };
+                self.queue(detour, standing, best);
+            }
+            arcs.push(best.arc);
+        }
+        let nodes = std::iter::once(0).chain(arcs.iter().map(|arc| arc.to)).collect();
+        let score = arcs.iter().fold(0.0, |sum, arc| sum + arc.score);
+        self.pacer.spend(arcs.len())?;
+        self.found.push(arcs);
+        Ok(Some(Path { nodes, score }))
+    }
+
+    /// Queues a detour that replaces `instead_of` in a path whose priority is `standing`.
+    fn queue(&mut self, detour: Detour, standing: f64, instead_of: Choice) {
+        let priority = standing - (instead_of.value - detour.choice.value);
+        self.open.push(Entry { priority, node: self.detours.len() });
+        self.detours.push(detour);
+    }
+
+    /// The two best ways on from `node`, among those that rank below `after`.
+    fn two_best(&mut self, node: usize, after: Option<Choice>) -> Result<[Option<Choice>; 2]> {
+        let mut best: [Option<Choice>; 2] = [None; 2];
+        let mut order = 0;
+        self.graph.arcs_from(node, |to, score| {
+            order += 1;
+            let choice = Choice { arc: Arc { to, score }, value: score + (self.rest)(to), order };
+            if choice.value == f64::NEG_INFINITY || after.is_some_and(|after| !after.beats(&choice))
+            {
+                return;
+            }
+            if best[0].is_none_or(|first| choice.beats(&first)) {
+                best = [Some(choice), best[0]];
+            } else if best[1].is_none_or(|second| choice.beats(&second)) {
+                best[1] = Some(choice);
+            }
+        });
+        self.pacer.spend(order)?;
+        Ok(best)
+    }
+}
+
+fn end_of(arcs: &[Arc]) -> usize {
+    arcs.last().map_or(0, |arc| arc.to)
+}
+
+impl<G: Graph, F: Fn(usize) -> f64> Iterator for RankedPaths<'_, G, F> {
+    type Item = Result<Path>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.advance().transpose()
+    }
+}

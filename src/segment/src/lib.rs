@@ -1,0 +1,1 @@
+//! Word segmentation by the best path through a word DAG.

@@ -1,0 +1,125 @@
+use std::fs::File;
+use std::ops::{Deref, Range};
+use std::path::Path;
+use std::sync::Arc;
+
+use bestpath_support::{Result, corrupt};
+use bytemuck::{Pod, Zeroable};
+use memmap2::Mmap;
+use safetensors::SafeTensors;
+use safetensors::tensor::Metadata;
+
+use crate::array::{Array, Element};
+use crate::frame::{FRAME_BYTES, Frame};
+
+/// A verified model file. Arrays taken from it share its memory.
+#[derive(Clone)]
+pub struct Container {
+    backing: Arc<Backing>,
+    kind: String,
+    checksum: u32,
+    index: Arc<Metadata>,
+    data_start: usize,
+}
+
+impl Container {
+    pub fn from_bytes(file: &[u8]) -> Result<Self> {
+        let mut lines = vec![CacheLine::zeroed(); file.len().div_ceil(size_of::<CacheLine>())];
+        bytemuck::cast_slice_mut(&mut lines)[..file.len()].copy_from_slice(file);
+        Self::open(Backing::Copied { lines, length: file.len() })
+    }
+
+    /// Maps a file instead of copying it. For bundled models only: a process dies if a file that
+    /// it has mapped is overwritten in place.
+    pub fn map(path: &Path) -> Result<Self> {
+        // SAFETY: package managers replace installed files; they don't write into them.
+        #[allow(unsafe_code)]
+        let mapped = File::open(path).and_then(|file| unsafe { Mmap::map(&file) });
+        Self::open(Backing::Mapped(mapped.map_err(|error| corrupt!("{error}"))?))
+    }
+
+    fn open(backing: Backing) -> Result<Self> {
+        let frame = Frame::verify(&backing)?;
+        let (index_bytes, index) = SafeTensors::read_metadata(&backing[FRAME_BYTES..])
+            .map_err(|error| corrupt!("the index of arrays is invalid: {error}"))?;
+        Ok(Self {
+            backing: Arc::new(backing),
+            kind: frame.kind(),
+            checksum: frame.checksum,
+            index: Arc::new(index),
+            data_start: FRAME_BYTES + size_of::<u64>() + index_bytes,
+        })
+    }
+
+    pub fn kind(&self) -> &str {
+        &self.kind
+    }
+
+    pub fn expect_kind(&self, kind: &str) -> Result<()> {
+        if self.kind == kind {
+            return Ok(());
+        }
+        Err(corrupt!("the file holds a model of kind {:?}, not {kind:?}", self.kind))
+    }
+
+    pub fn checksum(&self) -> u32 {
+        self.checksum
+    }
+
+    /// The whole file.
+    pub fn bytes(&self) -> &[u8] {
+        &self.backing
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.index.info(name).is_some()
+    }
+
+    pub fn array<T: Element>(&self, name: &str) -> Result<Array<T>> {
+        Array::stored(self.backing.clone(), self.locate::<T>(name)?)
+            .ok_or_else(|| corrupt!("the array {name:?} is misaligned"))
+    }
+
+    pub fn scalar<T: Element>(&self, name: &str) -> Result<T> {
+        match *self.array(name)? {
+            [value] => Ok(value),
+            _ => Err(corrupt!("the array {name:?} should hold one number")),
+        }
+    }
+
+    pub fn text(&self, name: &str) -> Result<&str> {
+        str::from_utf8(&self.backing[self.locate::<u8>(name)?])
+            .map_err(|_| corrupt!("the array {name:?} should hold UTF-8 text"))
+    }
+
+    fn locate<T: Element>(&self, name: &str) -> Result<Range<usize>> {
+        let info =
+            self.index.info(name).ok_or_else(|| corrupt!("the array {name:?} is missing"))?;
+        if info.dtype != T::DTYPE {
+            return Err(corrupt!("the array {name:?} holds {}, not {}", info.dtype, T::DTYPE));
+        }
+        let (start, end) = info.data_offsets;
+        Ok(self.data_start + start..self.data_start + end)
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct CacheLine([u8; 64]);
+
+pub(crate) enum Backing {
+    Copied { lines: Vec<CacheLine>, length: usize },
+    Mapped(Mmap),
+}
+
+impl Deref for Backing {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Copied { lines, length } => &bytemuck::cast_slice(lines)[..*length],
+            Self::Mapped(map) => map,
+        }
+    }
+}

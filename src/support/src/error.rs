@@ -1,0 +1,55 @@
+use std::fmt;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Error {
+    /// Bad input, or input past a stated limit. The message names the cause and the place.
+    Invalid(String),
+    /// Every path is forbidden. `step` is the first that nothing reaches, and `sequence` says
+    /// which one of a batch.
+    NoPath { step: usize, sequence: Option<usize> },
+    /// A model file that is damaged, foreign or too new.
+    ModelFile(String),
+    /// The caller asked to stop; see [`crate::interrupt`].
+    Interrupted,
+}
+
+impl Error {
+    /// Says which sequence of a batch the error is about.
+    #[must_use]
+    pub fn in_sequence(self, index: usize) -> Self {
+        match self {
+            Self::Invalid(message) => Self::Invalid(format!("sequence {index}: {message}")),
+            Self::NoPath { step, .. } => Self::NoPath { step, sequence: Some(index) },
+            other => other,
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Invalid(message) | Self::ModelFile(message) => f.write_str(message),
+            Self::NoPath { step, sequence } => {
+                write!(f, "no path is possible: nothing reaches step {step}")?;
+                sequence.map_or(Ok(()), |index| write!(f, " of sequence {index}"))
+            }
+            Self::Interrupted => f.write_str("interrupted"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// An [`Error::Invalid`] from `format!` arguments.
+#[macro_export]
+macro_rules! invalid {
+    ($($argument:tt)*) => { $crate::Error::Invalid(format!($($argument)*)) };
+}
+
+/// An [`Error::ModelFile`] from `format!` arguments.
+#[macro_export]
+macro_rules! corrupt {
+    ($($argument:tt)*) => { $crate::Error::ModelFile(format!($($argument)*)) };
+}

@@ -1,0 +1,1 @@
+//! Viterbi, A* and forward-backward over a trellis of states.

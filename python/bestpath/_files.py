@@ -1,0 +1,155 @@
+"""Reading text files and replacing files safely: the one place that does either."""
+
+from __future__ import annotations
+
+import codecs
+import errno
+import io
+import os
+import stat
+from contextlib import ExitStack, contextmanager, suppress
+
+from ._core.files import Decoder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import IO, TypeAlias
+
+    FilePath: TypeAlias = str | os.PathLike[str]
+    Source: TypeAlias = FilePath | IO[str] | IO[bytes]
+
+BLOCK_BYTES = 1 << 20
+_GZIP_MAGIC = b"\x1f\x8b"
+
+
+def is_source(value: object) -> bool:
+    """Whether `value` is a path or an open file."""
+    return isinstance(value, str | os.PathLike) or hasattr(value, "read")
+
+
+def source_name(source: Source) -> str:
+    if isinstance(source, str | os.PathLike):
+        return os.fspath(source)
+    return str(getattr(source, "name", "<file>"))
+
+
+def line_error(source: Source, number: int, problem: str) -> ValueError:
+    return ValueError(f"{source_name(source)}, line {number}: {problem}")
+
+
+def read_lines(source: Source, encoding: str | None = None) -> Iterator[str]:
+    """The lines of a path or an open file, without their ends. See `read_blocks`."""
+    for block in read_blocks(source, encoding):
+        yield from block[:-1].decode().split("\n")
+
+
+def read_blocks(source: Source, encoding: str | None = None) -> Iterator[bytes]:
+    """The text of a path or an open file as UTF-8, in blocks of whole lines that end in LF.
+
+    The file may be gzipped, and its lines may end in LF, CRLF or CR. It is UTF-8 unless a
+    byte-order mark or `encoding` says otherwise.
+    """
+    decoder = _decoder(encoding)
+    unfinished: list[bytes] = []
+    lines_read = 0
+    after_cr = False
+    for chunk in _chunks(source):
+        if isinstance(chunk, str):
+            text, valid = chunk.encode(), True
+        else:
+            text, valid = decoder.decode(chunk)
+        if text:
+            splits_crlf, after_cr = after_cr and text.startswith(b"\n"), text.endswith(b"\r")
+            text = text[splits_crlf:]
+        if b"\r" in text:
+            text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        lines_read += text.count(b"\n")
+        if not valid:
+            raise line_error(
+                source,
+                lines_read + 1,
+                f"not valid {decoder.encoding} text; name the file's encoding, as in "
+                'encoding="gbk" (--encoding gbk on the command line)',
+            )
+        if end := text.rfind(b"\n") + 1:
+            yield b"".join([*unfinished, memoryview(text)[:end]])
+            unfinished.clear()
+        unfinished.append(text[end:])
+    if last := b"".join(unfinished):
+        yield last + b"\n"
+
+
+def _decoder(encoding: str | None) -> Decoder:
+    label = encoding or "utf-8"
+    with suppress(LookupError):
+        return Decoder(label)
+    try:
+        # Python's own spellings, such as cp936, euc_jp and utf-8-sig.
+        name = codecs.lookup(label).name.removesuffix("-sig")
+        return Decoder(name.replace("utf-16-", "utf-16").replace("euc_", "euc-"))
+    except LookupError:
+        raise ValueError(
+            f"unknown encoding {label!r}; try utf-8, utf-16, gbk, gb18030, big5 or windows-1252"
+        ) from None
+
+
+def _chunks(source: Source) -> Iterator[bytes | str]:
+    """What `source` holds, as it becomes available. Bytes end with an empty chunk."""
+    if not is_source(source):
+        raise TypeError(f"expected a path or an open file, got {type(source).__name__}")
+    with ExitStack() as stack:
+        is_path = isinstance(source, str | os.PathLike)
+        file = stack.enter_context(open(source, "rb")) if is_path else source  # type: ignore[arg-type]
+        if isinstance(file, io.BufferedReader) and file.peek(2).startswith(_GZIP_MAGIC):
+            yield from _gunzip(file, source)
+            return
+        read = getattr(file, "read1", None) or file.read  # type: ignore[union-attr]
+        chunk = read(BLOCK_BYTES)
+        yield chunk.removeprefix("\ufeff") if isinstance(chunk, str) else chunk
+        while chunk:
+            yield (chunk := read(BLOCK_BYTES))
+
+
+def _gunzip(file: IO[bytes], source: Source) -> Iterator[bytes]:
+    import gzip
+    import zlib
+
+    try:
+        with gzip.open(file) as unzipped:
+            while chunk := unzipped.read(BLOCK_BYTES):
+                yield chunk
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise ValueError(f"{source_name(source)}: damaged gzip file: {error}") from None
+    yield b""
+
+
+@contextmanager
+def atomic_write(path: FilePath) -> Iterator[IO[bytes]]:
+    """A file that replaces `path` only once it is completely written."""
+    name = os.fspath(path)
+    mode = os.stat(name).st_mode if os.path.exists(name) else None
+    if mode is not None and not stat.S_ISREG(mode):
+        # A pipe or a device, such as /dev/stdout, must be written to and not replaced.
+        with open(name, "wb") as file:
+            yield file
+        return
+    if mode is not None and not os.access(name, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), name)
+
+    target = os.path.realpath(name)
+    draft = os.path.join(os.path.dirname(target), f".bestpath-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(draft, "xb") as file:
+            if mode is not None:
+                os.chmod(draft, stat.S_IMODE(mode))
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, target)
+    except BaseException as error:
+        with suppress(OSError):
+            os.remove(draft)
+        if isinstance(error, OSError) and error.filename == draft:
+            error.filename = name
+        raise

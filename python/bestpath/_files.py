@@ -105,10 +105,16 @@ def _chunks(source: Source) -> Iterator[bytes | str]:
             yield from _gunzip(file, source)
             return
         read = getattr(file, "read1", None) or file.read  # type: ignore[union-attr]
-        chunk = read(BLOCK_BYTES)
-        yield chunk.removeprefix("\ufeff") if isinstance(chunk, str) else chunk
-        while chunk:
-            yield (chunk := read(BLOCK_BYTES))
+        try:
+            chunk = read(BLOCK_BYTES)
+            yield chunk.removeprefix("\ufeff") if isinstance(chunk, str) else chunk
+            while chunk:
+                yield (chunk := read(BLOCK_BYTES))
+        except UnicodeDecodeError as error:
+            problem = (
+                f"not valid {error.encoding} text; open it with its encoding, or pass its path"
+            )
+            raise ValueError(f"{source_name(source)}: {problem}") from None
 
 
 def _gunzip(file: IO[bytes], source: Source) -> Iterator[bytes]:

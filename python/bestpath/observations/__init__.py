@@ -1,0 +1,127 @@
+"""Read observations for a hidden Markov model from CSV, symbol text or FASTA."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._arguments import one_of
+from .._files import read_lines, source_name
+from . import _symbols
+from ._cells import DECIMAL_MARKS
+from ._grid import SAMPLE, read_grid
+from ._table import Table
+
+if TYPE_CHECKING:
+    from .._files import Source
+
+__all__ = ["FORMATS", "Observations", "read"]
+
+FORMATS = ("csv", "text", "fasta")
+
+
+@dataclass(frozen=True)
+class Observations:
+    """Sequences laid end to end, as `fit(values, lengths)` takes them."""
+
+    values: NDArray[np.floating[Any]]
+    """(steps, features) numbers, or (steps, 1) indices into `symbols`. NaN is missing."""
+    lengths: list[int]
+    names: list[str]
+    """Each sequence's FASTA name, identifier, or place in its file."""
+    symbols: list[str] | None = None
+    columns: list[str] | None = None
+    """The names of the columns that were read, if the table has a header."""
+    states: list[str | None] | None = None
+    """Each step's known state, if a column of them was named."""
+
+
+def read(
+    *sources: "Source",
+    format: str | None = None,
+    numeric: bool | None = None,
+    symbols: Sequence[str] | None = None,
+    columns: Sequence[str] | None = None,
+    sequence_column: str | None = None,
+    state_column: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+) -> Observations:
+    """Read one or more paths or open files; `docs/command-line.md` gives the formats.
+
+    `numeric` says whether observations are numbers or symbols, and `symbols` lists the latter;
+    by default the files decide. `columns` picks a table's observations by name or by number,
+    counted from 1; by default they are all but its dates, row numbers and labels.
+    """
+    one_of("format", format, (None, *FORMATS))
+    one_of("decimal", decimal, (None, *DECIMAL_MARKS))
+    if not sources:
+        raise TypeError("read() needs at least one path or open file")
+    if symbols is not None:
+        numeric, symbols = False, [str(symbol) for symbol in symbols]
+    if columns or sequence_column or state_column or decimal:
+        format = format or "csv"
+
+    tables: list[Table] = []
+    sequences: list[_symbols.Symbols] = []
+    formats = set()
+    for source in sources:
+        lines = list(read_lines(source, encoding))
+        if not any(line.strip() for line in lines):
+            raise ValueError(f"{source_name(source)}: the file is empty")
+        formats.add(found := format or _format_of(source, lines, numeric))
+        if len(formats) > 1:
+            raise ValueError(f"{source_name(source)} is {found}, unlike the files before it")
+        if found == "csv":
+            grid = read_grid(source, lines, decimal, symbols)
+            wanted = columns or (tables[0].names if tables else None)
+            tables.append(Table(grid, wanted, sequence_column, state_column, numeric))
+        elif numeric:
+            raise ValueError(f"{source_name(source)}: expected a table of numbers, not {found}")
+        elif found == "fasta":
+            sequences += _symbols.read_fasta(source, lines)
+        else:
+            sequences += _symbols.read_text(source, lines, symbols)
+
+    if tables and (numeric or (numeric is None and tables[0].holds_numbers)):
+        symbols, arrays = None, [array for table in tables for array in table.numbers(decimal)]
+        names = [name for table in tables for name in table.groups]
+        if len({array.shape[1] for array in arrays}) > 1:
+            raise ValueError("the files have different numbers of columns")
+    else:
+        sequences += [sequence for table in tables for sequence in table.symbols()]
+        fasta = formats == {"fasta"}
+        symbols = list(symbols or _symbols.find_alphabet(sequences, fasta=fasta))
+        arrays = [_symbols.encode(one, symbols, fasta=fasta)[:, None] for one in sequences]
+        names = [sequence.name for sequence in sequences]
+    if not any(map(len, arrays)):
+        raise ValueError(f"{source_name(sources[0])}: there are no observations")
+    return Observations(
+        np.concatenate(arrays),
+        [len(array) for array in arrays],
+        names,
+        symbols,
+        tables[0].names if tables else None,
+        [state for table in tables for state in table.states()] if state_column else None,
+    )
+
+
+def _format_of(source: "Source", lines: list[str], numeric: bool | None) -> str:
+    if any(line.lstrip().startswith(">") for line in lines[:SAMPLE]):
+        return "fasta"
+    suffix = os.path.splitext(source_name(source).lower().removesuffix(".gz"))[1]
+    if numeric or suffix in (".csv", ".tsv"):
+        return "csv"
+    filled = [line.strip() for line in lines[:SAMPLE] if line.strip()]
+    body = filled[len(filled) // 2 :]
+    separators = {len(re.findall("[,;\t]", line)) for line in body}
+    # A table has many rows of one width. A long run of digits is a string of symbols.
+    if len(separators) == 1 and 0 < min(separators) < len(filled):
+        return "csv"
+    measurement = re.compile(r"\d{1,6}|.*\d\.\d.*|-\d.*")
+    measured = any(map(measurement.fullmatch, body))
+    return "csv" if numeric is None and measured and len(filled) > 1 else "text"

@@ -1,0 +1,95 @@
+import gzip
+import io
+
+import pytest
+
+from bestpath.corpus import column_for, read_conllu, read_tagged, write_conllu
+
+CONLLU = """\
+# sent_id = 1
+# text = Don't go
+1-2	Don't	_	_	_	_	_	_	_	_
+1	Do	do	AUX	VB	Mood=Imp|VerbForm=Fin	3	aux	_	_
+2	n't	not	PART	RB	_	3	advmod	_	_
+3	go	go	VERB	VB	VerbForm=Inf	0	root	_	SpaceAfter=No
+3.1	gone	go	VERB	VBN	_	_	_	3:conj	_
+
+# sent_id = 2
+1	#	#	SYM	NN	_	0	root	_	_
+2	1/2	1/2	NUM	CD	_	1	nummod	_	_
+
+"""
+SLASHED = "Do/AUX n't/PART go/VERB\n#/SYM 1/2/NUM\n"
+COLUMNS = "Do\tAUX\nn't\tPART\ngo\tVERB\n\n#\tSYM\n1/2\tNUM\n"
+SENTENCES = [[("Do", "AUX"), ("n't", "PART"), ("go", "VERB")], [("#", "SYM"), ("1/2", "NUM")]]
+
+SAVED_AS = {
+    "clean": lambda text: text.encode(),
+    "gzip": lambda text: gzip.compress(text.encode()),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "notepad": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+    "no last line end": lambda text: text.rstrip().encode(),
+    "spaces for tabs": lambda text: text.replace("\t", "   ").encode(),
+    "trailing blanks": lambda text: text.replace("\n", " \t\n").encode(),
+    "more blank lines": lambda text: ("\n\n" + text.replace("\n\n", "\n\n\n\n")).encode(),
+    "a comment on top": lambda text: ("# My tagged corpus\n" + text).encode(),
+}
+
+
+def tagged(text, column="upos"):
+    return list(read_tagged(io.StringIO(text), column))
+
+
+@pytest.mark.parametrize("text", [CONLLU, SLASHED, COLUMNS], ids=["conllu", "slashed", "columns"])
+@pytest.mark.parametrize("way", SAVED_AS)
+def test_files_as_people_save_them(tmp_path, text, way):
+    path = tmp_path / "corpus"
+    path.write_bytes(SAVED_AS[way](text))
+    assert list(read_tagged(path)) == SENTENCES
+
+
+def test_conllu_sentences_are_told_apart_by_their_numbering():
+    for text in CONLLU.replace("\n\n", "\n"), CONLLU.replace("\n", "\n\n"):
+        assert "".join(map(str, read_conllu(io.StringIO(text)))) == CONLLU
+
+
+def test_each_column():
+    first = next(read_conllu(io.StringIO(CONLLU)))
+    assert first.text == "Don't go"
+    assert first.tags("xpos") == ["VB", "RB", "VB"]
+    assert first.tags("upos+feats") == ["AUX|Mood=Imp|VerbForm=Fin", "PART", "VERB|VerbForm=Inf"]
+    for column in "upos", "xpos", "upos+feats":
+        assert column_for(first.tags(column)) == column
+        assert str(first.with_tags(first.tags(column), column)) == str(first)
+
+
+def test_writing_changes_only_the_tags(tmp_path):
+    path = tmp_path / "corpus.conllu"
+    path.write_text(CONLLU)
+    retagged = (s.with_tags(["?"] * len(s.words), "xpos") for s in read_conllu(path))
+    write_conllu(retagged, path)
+    expected = CONLLU
+    for tag in "VB", "RB", "NN", "CD":
+        expected = expected.replace(f"\t{tag}\t", "\t?\t")
+    assert path.read_text() == expected
+
+
+def test_phrase_brackets_are_not_part_of_words_or_tags():
+    assert tagged("[北京/ns 大学/n]nt [/w") == [[("北京", "ns"), ("大学", "n"), ("[", "w")]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CONLLU.replace("\tadvmod", ""), "line 5: .*10 fields.*found 9"),
+        (CONLLU.replace("PART", "_"), "line 5: .*no UPOS tag"),
+        (CONLLU.replace("2\tn't", "7\tn't"), "line 5: expected word number 2"),
+        ("a/X b/Y\nc/X d\n", "line 2: expected word/TAG, found 'd'"),
+        ("a/X b/\n", "line 1: expected word/TAG"),
+        ("a\tX\nb\n", "line 2: expected a word and a tag"),
+        ("These words have no tags\n", "line 1: expected word/TAG"),
+    ],
+)
+def test_errors_name_the_line(text, message):
+    with pytest.raises(ValueError, match=message):
+        tagged(text)

@@ -31,10 +31,17 @@ def read_tagged(
     if is_conllu(first):
         for sentence in parse_conllu(lines, source):
             yield list(zip(sentence.words, sentence.tags(column), strict=True))
-    elif len(fields := _two_columns(first)) == 2 and "/" not in fields[1]:
-        yield from _word_a_line(lines, source)
     else:
-        yield from _sentence_a_line(lines, source)
+        yield from parse_tagged(first, lines, source)
+
+
+def parse_tagged(
+    first: str, lines: Iterable[str], source: Source
+) -> Iterator[list[tuple[str, str]]]:
+    """The sentences of plain tagged text whose first line of data is `first`."""
+    if len(fields := _two_columns(first)) == 2 and "/" not in fields[1]:
+        return _word_a_line(lines, source)
+    return _sentence_a_line(lines, source)
 
 
 def peek_data(lines: Iterator[str]) -> tuple[str, Iterator[str]]:

@@ -1,1 +1,55 @@
-//! Word segmentation by the best path through a word DAG.
+//! Word segmentation as the best path through a DAG of candidate words.
+//!
+//! A model scores the candidates: [`unigram`](Segmenter::from_counts) by their probabilities, the
+//! [perceptron](Trainer) by learned weights. Text is a slice of code points, so that offsets are
+//! Python's and lone surrogates pass through.
+
+mod corpus;
+mod dag;
+pub mod dictionary;
+mod lattice;
+mod perceptron;
+mod segmenter;
+mod text;
+mod trie;
+mod unigram;
+mod user;
+
+use std::ops::Range;
+
+use bestpath_support::{Result, invalid};
+
+pub use self::corpus::{Corpus, Listing};
+pub use self::lattice::{Candidate, Lattice};
+pub use self::perceptron::{Trainer, TrainingOptions};
+pub use self::segmenter::{Scratch, Segmenter};
+pub use self::trie::{Overlay, Trie};
+
+/// The most code points in a dictionary word. It bounds the work at each position of a text.
+pub const MAX_WORD_LENGTH: usize = 256;
+
+/// The most code points in one text, or one training corpus: the searches number nodes in 32 bits.
+pub const MAX_TEXT_LENGTH: usize = 1_000_000_000;
+
+/// The code points of `text`.
+pub fn code_points(text: &str) -> Vec<u32> {
+    text.chars().map(u32::from).collect()
+}
+
+/// The spans of the words that end at `ends`.
+#[inline]
+pub fn spans(ends: &[u32]) -> impl ExactSizeIterator<Item = Range<usize>> {
+    let mut start = 0;
+    ends.iter().map(move |&end| std::mem::replace(&mut start, end as usize)..end as usize)
+}
+
+fn check_word(word: &[u32]) -> Result<()> {
+    match word.len() {
+        0 => Err(invalid!("a word is empty")),
+        1..=MAX_WORD_LENGTH => Ok(()),
+        length => Err(invalid!(
+            "the word that starts {:?} has {length} characters; the limit is {MAX_WORD_LENGTH}",
+            text::lossy(&word[..20])
+        )),
+    }
+}

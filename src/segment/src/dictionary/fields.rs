@@ -1,0 +1,140 @@
+//! What a single field of a dictionary line can be.
+
+use super::Entry;
+
+/// The tags of jieba's lexicon, and the Chinese names of the word classes.
+const TAGS: &[&str] = &[
+    "n",
+    "nr",
+    "v",
+    "ns",
+    "i",
+    "nz",
+    "l",
+    "m",
+    "nt",
+    "nrfg",
+    "a",
+    "ad",
+    "ag",
+    "an",
+    "b",
+    "c",
+    "d",
+    "df",
+    "dg",
+    "e",
+    "eng",
+    "f",
+    "g",
+    "h",
+    "j",
+    "k",
+    "mg",
+    "mq",
+    "ng",
+    "nrt",
+    "o",
+    "p",
+    "q",
+    "r",
+    "rg",
+    "rr",
+    "rz",
+    "s",
+    "t",
+    "tg",
+    "u",
+    "ud",
+    "ug",
+    "uj",
+    "ul",
+    "uv",
+    "uz",
+    "vd",
+    "vg",
+    "vi",
+    "vn",
+    "vq",
+    "x",
+    "y",
+    "z",
+    "zg",
+    "名词",
+    "动词",
+    "形容词",
+    "副词",
+    "代词",
+    "数词",
+    "量词",
+    "介词",
+    "连词",
+    "助词",
+    "叹词",
+    "专有名词",
+];
+
+const WORD_HEADINGS: &[&str] = &[
+    "word", "words", "term", "token", "词", "词语", "词条", "词汇", "单词", "詞", "詞語", "詞條",
+    "詞彙",
+];
+
+const OTHER_HEADINGS: &[&str] = &[
+    "count",
+    "counts",
+    "freq",
+    "frequency",
+    "weight",
+    "tag",
+    "pos",
+    "词频",
+    "频率",
+    "频次",
+    "次数",
+    "权重",
+    "词性",
+    "詞頻",
+    "頻率",
+    "詞性",
+];
+
+fn find(names: &[&'static str], field: &str) -> Option<&'static str> {
+    names.iter().copied().find(|name| name.eq_ignore_ascii_case(field))
+}
+
+pub(super) fn is_known_tag(field: &str) -> bool {
+    find(TAGS, field).is_some()
+}
+
+/// If these fields are a header, which of them heads the words.
+pub(super) fn word_column(fields: &[impl AsRef<str>]) -> Option<usize> {
+    let position = |names| fields.iter().position(|field| find(names, field.as_ref()).is_some());
+    position(OTHER_HEADINGS).and(position(WORD_HEADINGS))
+}
+
+/// Reads `50`, `-1`, `0.018`, `1e3`, `1,200`, `0,5` and `５０`, but not `nan` or `inf`.
+pub(super) fn number(field: &str) -> Option<f64> {
+    if !field.ends_with(char::is_numeric) {
+        return None;
+    }
+    field.parse().ok().or_else(|| {
+        let narrow: String = field.chars().map(crate::text::narrow).collect();
+        let mut groups = narrow.split('.').next()?.split(',').skip(1);
+        let is_grouped = !narrow.starts_with('0') && groups.all(|group| group.len() == 3);
+        narrow.replace(',', if is_grouped { "" } else { "." }).parse().ok()
+    })
+}
+
+/// An entry whose tag, if it is a known one, is in its usual case.
+pub(super) fn entry(word: &str, count: Option<f64>, tag: Option<&str>) -> super::Parsed {
+    match tag {
+        Some(tag) if !tag.starts_with(char::is_alphabetic) => {
+            Err(format!("{tag:?} is neither a count nor a tag"))
+        }
+        _ => Ok(Entry {
+            word: word.into(),
+            count,
+            tag: tag.map(|tag| find(TAGS, tag).unwrap_or(tag).into()),
+        }),
+    }
+}

@@ -1,0 +1,121 @@
+//! Lines whose fields are separated by tabs, or as in a CSV.
+
+use std::borrow::Cow;
+
+use super::fields::{entry, is_known_tag, number, word_column};
+use super::{Dialect, Parsed, spaced};
+
+const CSV_SEPARATORS: [char; 4] = [',', ';', '，', '|'];
+
+/// How many lines are looked at to tell whether a file is a CSV.
+const SAMPLE_LINES: usize = 1000;
+
+pub(super) struct Table {
+    separator: char,
+    word_column: usize,
+}
+
+impl Table {
+    /// How the lines are split into columns, unless spaces alone separate their fields.
+    pub fn detect<'a>(lines: impl Iterator<Item = &'a str> + Clone, is_csv: bool) -> Option<Self> {
+        let table = |separator| Self { separator, word_column: 0 };
+        let sample: Vec<_> = lines.clone().take(SAMPLE_LINES).collect();
+        let tabbed = |line: &str| line.contains('\t');
+        let all_quoted = sample
+            .iter()
+            .all(|line| line.len() > 2 && line.starts_with('"') && line.ends_with('"'));
+        let has_tabs = lines.clone().any(|line| tabbed(line.trim()));
+        (has_tabs.then(|| table('\t')))
+            .or_else(|| CSV_SEPARATORS.into_iter().map(table).find(|table| table.fits(&sample)))
+            .or_else(|| lines.clone().any(tabbed).then(|| table('\t')))
+            .or_else(|| (is_csv || all_quoted).then(|| table(',')))
+    }
+
+    /// Words can hold commas, so a comma counts only where a count, a tag or nothing follows it.
+    fn fits(&self, lines: &[&str]) -> bool {
+        let is_row = |line: &str| match &self.split(line)[..] {
+            cells @ [word, second, ..] => {
+                let is_grouped_number = word.ends_with(|c: char| c.is_ascii_digit())
+                    && cells.len() == 2
+                    && second.len() == 3
+                    && number(word.rsplit(' ').next().unwrap_or(word)).is_some();
+                let is_field = |cell: &Cow<str>| number(cell).is_some() || is_known_tag(cell);
+                (second.is_empty()
+                    || cells[1..].iter().any(is_field)
+                    || word_column(cells).is_some())
+                    && !is_grouped_number
+            }
+            _ => false,
+        };
+        let (rows, others): (Vec<&str>, Vec<&str>) = lines.iter().partition(|line| is_row(line));
+        let has_count = |line: &str| spaced::split(line.trim(), Dialect::default()).1.is_some();
+        let against = others.iter().filter(|line| line.contains(self.separator) || has_count(line));
+        rows.len() > against.count()
+    }
+
+    /// Whether `line` is a header. If so, it says which column has the words.
+    pub fn take_header(&mut self, line: &str) -> bool {
+        word_column(&self.split(line)).map(|column| self.word_column = column).is_some()
+    }
+
+    /// The entry of a row, unless all its cells are empty.
+    pub fn parse(&self, line: &str) -> Option<Parsed> {
+        let cells = self.split(line);
+        let word = cells.get(self.word_column).map_or("", |word| word);
+        let others = cells
+            .iter()
+            .enumerate()
+            .filter(|(column, cell)| *column != self.word_column && !cell.is_empty());
+        let (counts, tags): (Vec<&str>, Vec<&str>) =
+            others.map(|(_, cell)| &**cell).partition(|cell| number(cell).is_some());
+        Some(match (word, &counts[..], &tags[..]) {
+            ("", [], []) => return None,
+            ("", ..) => Err(format!("there is no word in {line:?}")),
+            (_, [], []) if cells.len() == 1 && is_spaced_entry(word) => Err(format!(
+                "{line:?} has spaces between its fields, but other lines have {:?}",
+                self.separator
+            )),
+            (_, [] | [_], [] | [_]) => {
+                entry(word, counts.first().and_then(|count| number(count)), tags.first().copied())
+            }
+            _ => Err(format!(
+                "too many fields in {line:?}; expected a word, a count and a tag at most"
+            )),
+        })
+    }
+
+    fn split<'a>(&self, line: &'a str) -> Vec<Cow<'a, str>> {
+        let mut cells = Vec::with_capacity(3);
+        let mut rest = Some(line);
+        while let Some(text) = rest {
+            let (cell, after) = self.quoted_cell(text).unwrap_or_else(|| {
+                let (cell, after) = text.split_at(text.find(self.separator).unwrap_or(text.len()));
+                (cell.trim().into(), after)
+            });
+            cells.push(cell);
+            rest = after.strip_prefix(self.separator);
+        }
+        cells
+    }
+
+    /// The quoted cell that `text` starts with, and what follows it. Other quotes are plain text.
+    fn quoted_cell<'a>(&self, text: &'a str) -> Option<(Cow<'a, str>, &'a str)> {
+        let inside = text.trim_start_matches(' ').strip_prefix('"')?;
+        let mut end = inside.find('"')?;
+        while inside[end..].starts_with("\"\"") {
+            end += 2 + inside[end + 2..].find('"')?;
+        }
+        let after = inside[end + 1..].trim_start_matches(' ');
+        let is_whole = after.is_empty() || after.starts_with(self.separator);
+        is_whole.then(|| (inside[..end].trim().replace("\"\"", "\"").into(), after))
+    }
+}
+
+/// Whether a row's only cell reads as `word count tag` or `词语 count`, unlike `iPhone 15`.
+fn is_spaced_entry(cell: &str) -> bool {
+    match spaced::split(cell, Dialect::default()) {
+        (_, Some(_), Some(tag)) => is_known_tag(tag),
+        (word, Some(_), None) => !word.is_ascii(),
+        _ => false,
+    }
+}

@@ -1,0 +1,146 @@
+//! The word DAG of the perceptron, in which any span of atoms can be a word.
+//!
+//! A word scores its dictionary weight, if it has one, plus each atom's score for its place in the
+//! word. Spans that the dictionary or the user has an opinion on get arcs of their own. All longer
+//! ones share a chain of inner nodes, so that the graph stays linear in the text and each
+//! segmentation is still exactly one path.
+
+use std::ops::Range;
+
+use bestpath_search::Graph;
+
+use super::features::{BEGIN, END, MIDDLE, Row, SINGLE};
+use crate::dag::WordDag;
+use crate::trie::double_array::Nodes;
+use crate::user::Occurrence;
+
+/// What the arcs from one atom need.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Step {
+    /// The score of each place in a word. `SINGLE` includes the atom's own dictionary weight.
+    pub scores: Row<f32>,
+    /// The dictionary weight of this atom and the next as a word.
+    pub pair_weight: f32,
+    /// Whether a longer dictionary word, or a user's word, may start here. Few atoms need more
+    /// than `pair_weight`, and knowing which beforehand spares the search most mispredictions.
+    pub has_more_words: bool,
+}
+
+impl Step {
+    /// Adds the dictionary's part to the `scores` of the atom that `symbols` starts with.
+    #[inline]
+    pub fn new(
+        mut scores: Row<f32>,
+        symbols: &[u32],
+        words: Nodes,
+        weight: impl Fn(usize) -> f32,
+    ) -> Self {
+        let at = |index: usize| symbols.get(index).copied().unwrap_or(0);
+        let single = words.child(words.root(), at(0));
+        let pair = words.child(single, at(1));
+        scores[SINGLE] += weight(single.slot);
+        Self {
+            scores,
+            pair_weight: weight(pair.slot),
+            has_more_words: words.child(pair, at(2)).exists(),
+        }
+    }
+}
+
+/// Node `2i` is the boundary before atom `i`, and node `2i - 1` is the same gap inside a word.
+pub(crate) struct PerceptronDag<'a, W> {
+    pub(super) symbols: &'a [u32],
+    pub(super) offsets: &'a [u32],
+    pub(super) steps: &'a [Step],
+    /// With spans that count atoms.
+    pub(super) user: &'a [Occurrence],
+    pub(super) words: Nodes<'a>,
+    /// The weight of the word in a slot of `words`; 0 for a slot without a word.
+    pub(super) weight: W,
+}
+
+pub(super) fn boundary_node(atom: usize) -> usize {
+    2 * atom
+}
+
+fn inner_node(atom: usize) -> usize {
+    2 * atom - 1
+}
+
+pub(super) fn atom_after(node: usize) -> usize {
+    node.div_ceil(2)
+}
+
+impl<W: Fn(usize) -> f32> PerceptronDag<'_, W> {
+    /// The arcs of the words of two or more atoms from `start`, and the arc of all longer ones.
+    #[inline]
+    fn long_arcs(&self, start: usize, mut visit: impl FnMut(usize, f64)) {
+        let user = Occurrence::starting_at(self.user, start);
+        let user_end = user.last().map_or(0, |word| word.span.end);
+        let mut listed = self.words.walk(self.symbols[start..].iter().copied()).fuse().skip(1);
+        let (mut end, mut open) = (start + 1, f64::from(self.steps[start].scores[BEGIN]));
+        while let Some(step) = self.steps.get(end) {
+            let weight = match listed.next() {
+                Some(node) => (self.weight)(node.slot),
+                None if end < user_end => 0.0,
+                None => return visit(inner_node(end), open),
+            };
+            end += 1;
+            let weight = Occurrence::weight_until(user, end).unwrap_or(weight.into());
+            visit(boundary_node(end), open + f64::from(step.scores[END]) + weight);
+            open += f64::from(step.scores[MIDDLE]);
+        }
+    }
+}
+
+impl<W: Fn(usize) -> f32> Graph for PerceptronDag<'_, W> {
+    fn node_count(&self) -> usize {
+        boundary_node(self.steps.len()) + 1
+    }
+
+    #[inline(always)]
+    fn arcs_from(&self, node: usize, mut visit: impl FnMut(usize, f64)) {
+        let atom = atom_after(node);
+        let Some(step) = self.steps.get(atom) else { return };
+        if !self.is_boundary(node) {
+            visit(boundary_node(atom + 1), step.scores[END].into());
+            return visit(inner_node(atom + 1), step.scores[MIDDLE].into());
+        }
+        visit(boundary_node(atom + 1), step.scores[SINGLE].into());
+        if step.has_more_words {
+            self.long_arcs(atom, visit);
+        } else if let Some(next) = self.steps.get(atom + 1) {
+            visit(
+                boundary_node(atom + 2),
+                (step.scores[BEGIN] + next.scores[END] + step.pair_weight).into(),
+            );
+            visit(inner_node(atom + 2), (step.scores[BEGIN] + next.scores[MIDDLE]).into());
+        }
+    }
+}
+
+impl<W: Fn(usize) -> f32> WordDag for PerceptronDag<'_, W> {
+    #[inline]
+    fn offset(&self, node: usize) -> usize {
+        self.offsets[atom_after(node)] as usize
+    }
+
+    #[inline]
+    fn is_boundary(&self, node: usize) -> bool {
+        node.is_multiple_of(2)
+    }
+
+    fn dictionary_words(&self, mut visit: impl FnMut(Range<usize>)) {
+        for start in 0..self.steps.len() {
+            let user = Occurrence::starting_at(self.user, start);
+            let listed = (start + 1..).zip(self.words.walk(self.symbols[start..].iter().copied()));
+            let listed = listed.filter(|&(end, node)| {
+                node.ends_key() && Occurrence::weight_until(user, end).is_none()
+            });
+            let added = user.iter().filter(|word| !word.is_removed()).map(|word| word.span.end);
+            for end in listed.map(|(end, _)| end).chain(added) {
+                visit(self.offsets[start] as usize..self.offsets[end] as usize);
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Stretches of letters and digits that are never cut: words, numbers, URLs and addresses.
+
+use crate::text::{Gap, character, forms_runs, narrow};
+
+const MAX_LOCAL_PART: usize = 64;
+const MAX_DOMAIN: usize = 255;
+
+/// A piece of text in which no word is fixed to end, and the gaps before its code points.
+#[derive(Clone, Copy)]
+pub(super) struct Piece<'a> {
+    pub text: &'a [u32],
+    pub gaps: &'a [Gap],
+}
+
+impl Piece<'_> {
+    /// The character at `index`, in its ASCII form if it has one; NUL outside the piece.
+    pub fn at(self, index: usize) -> char {
+        narrow(self.raw(index))
+    }
+
+    /// Full-width punctuation ends a clause, so URLs and thousands are matched on raw characters.
+    fn raw(self, index: usize) -> char {
+        self.text.get(index).map_or('\0', |&point| character(point))
+    }
+
+    pub fn cluster_end(self, start: usize) -> usize {
+        (start + 1..self.text.len())
+            .find(|&end| self.gaps[end] != Gap::Cluster)
+            .unwrap_or(self.text.len())
+    }
+
+    /// Whether the cluster at `index` is a letter or a digit, and not an emoji made from one.
+    pub fn is_run(self, index: usize) -> bool {
+        forms_runs(self.at(index)) && !self.is_keycap(index)
+    }
+
+    pub fn is_keycap(self, index: usize) -> bool {
+        matches!(self.raw(index + 1), '\u{FE0F}' | '\u{20E3}')
+    }
+
+    /// The end of the run that begins at `start`, with the signs that belong to it.
+    pub fn run_end(self, start: usize) -> usize {
+        let (mut last, mut end) = (start, self.cluster_end(start));
+        loop {
+            let next = if self.is_run(end) {
+                end
+            } else if self.is_run(end + 1) && self.connects(last, end) {
+                end + 1
+            } else {
+                return self.cluster_end(end + self.suffix_length(start, end) - 1);
+            };
+            (last, end) = (next, self.cluster_end(next));
+        }
+    }
+
+    /// Whether the sign at `index` joins the letter or digit at `last` to the one that follows.
+    fn connects(self, last: usize, index: usize) -> bool {
+        let is_digit = |index: usize| self.at(index).is_ascii_digit();
+        match (is_digit(last), self.raw(index), is_digit(index + 1)) {
+            (true, '.' | '．' | ':' | '∶', true) => true,
+            (true, ',', true) => {
+                let long_before = last >= 3 && (last - 3..last).all(is_digit);
+                is_digit(index + 2) && is_digit(index + 3) && !is_digit(index + 4) && !long_before
+            }
+            (true, '-', true) => false,
+            (_, '-' | '_', _) | (false, '\'' | '’' | '&', false) => true,
+            (false, '.', _) => self.at(last).is_uppercase() || !self.at(index + 1).is_uppercase(),
+            _ => false,
+        }
+    }
+
+    /// How many signs after `start..end` belong to it, as in `5%`, `C++` and `C#`.
+    fn suffix_length(self, start: usize, end: usize) -> usize {
+        let opens_hashtag = start > 0 && self.at(start - 1) == '#';
+        match (self.at(end - 1).is_ascii_digit(), self.at(end), self.at(end + 1)) {
+            (true, '%' | '‰', _) => 1,
+            (false, '+', '+') => 2,
+            (false, '#', _) if end == start + 1 && !opens_hashtag => 1,
+            _ => 0,
+        }
+    }
+
+    /// The end of the URL or e-mail address that begins at `start`, if one does.
+    pub fn address_end(self, start: usize) -> Option<usize> {
+        let end = self.url_end(start).or_else(|| self.email_end(start))?;
+        Some(self.cluster_end(end - 1))
+    }
+
+    fn url_end(self, start: usize) -> Option<usize> {
+        let has = |index: usize, expected: &str| {
+            (index..)
+                .zip(expected.chars())
+                .all(|(index, c)| self.raw(index).eq_ignore_ascii_case(&c))
+        };
+        let scheme_end = self.skip(start, MAX_LOCAL_PART, |c| c.is_ascii_alphabetic());
+        let body = match scheme_end - start {
+            1.. if has(scheme_end, "://") => scheme_end + "://".len(),
+            _ if has(start, "www.") => start + "www.".len(),
+            _ => return None,
+        };
+        // Punctuation at the end, and a bracket that the URL did not open, belong to the sentence.
+        let (mut end, mut depth) = (None, 0_usize);
+        for index in body.. {
+            match self.raw(index) {
+                '(' | '[' => depth += 1,
+                ')' | ']' if depth == 0 => break,
+                ')' | ']' => (end, depth) = (Some(index + 1), depth - 1),
+                '.' | ',' | ';' | ':' | '!' | '?' | '\'' => {}
+                '"' | '<' | '>' | '`' => break,
+                other if other.is_ascii_graphic() => end = Some(index + 1),
+                _ => break,
+            }
+        }
+        end
+    }
+
+    fn email_end(self, start: usize) -> Option<usize> {
+        let sign =
+            self.skip(start, MAX_LOCAL_PART, |c| c.is_ascii_alphanumeric() || "._%+-".contains(c));
+        if sign == start || self.raw(sign) != '@' {
+            return None;
+        }
+        let domain_end =
+            self.skip(sign + 1, MAX_DOMAIN, |c| c.is_ascii_alphanumeric() || ".-".contains(c));
+        let last =
+            (sign + 1..domain_end).rfind(|&index| self.raw(index).is_ascii_alphanumeric())?;
+        (sign + 2..last).any(|index| self.raw(index) == '.').then_some(last + 1)
+    }
+
+    /// The first index from `start` on whose character is not `wanted`, at most `limit` further.
+    fn skip(self, start: usize, limit: usize, wanted: impl Fn(char) -> bool) -> usize {
+        start + (start..start + limit).take_while(|&index| wanted(self.raw(index))).count()
+    }
+}

@@ -1,0 +1,141 @@
+//! Dictionaries that find every word at the start of a text in one walk.
+
+pub(crate) mod alphabet;
+pub(crate) mod double_array;
+mod layout;
+mod overlay;
+
+use bestpath_store::{Array, Container, Element, Writer};
+use bestpath_support::{Result, corrupt};
+use rustc_hash::FxHashMap;
+
+use self::alphabet::{Alphabet, by_frequency};
+use self::double_array::{DoubleArray, Node};
+pub use self::overlay::Overlay;
+use crate::check_word;
+
+/// An immutable map from words to values, which is used straight from a model file.
+#[derive(Debug, Clone)]
+pub struct Trie<V: Element> {
+    alphabet: Alphabet,
+    words: DoubleArray,
+    values: Array<V>,
+}
+
+impl<V: Element> Trie<V> {
+    /// From words, as code points, and their values. Of a repeated word's values the last stays.
+    pub fn build(entries: &[(impl AsRef<[u32]>, V)]) -> Result<Self> {
+        let words = entries.iter().map(|(word, _)| word.as_ref());
+        words.clone().try_for_each(check_word)?;
+        let alphabet =
+            Alphabet::new(by_frequency(words.clone().flatten().copied()).into_iter().zip(1..));
+        let spell = |word: &[u32]| word.iter().map(|&point| alphabet.symbol(point)).collect();
+        let (words, slots) = DoubleArray::build(&words.map(spell).collect::<Vec<Vec<u32>>>())?;
+        let mut values = vec![V::zeroed(); words.slot_count()];
+        for (slot, &(_, value)) in slots.into_iter().zip(entries) {
+            values[slot] = value;
+        }
+        Ok(Self { alphabet, words, values: values.into() })
+    }
+
+    /// Calls `visit(length, value)` for each word that `text` starts with, shortest first.
+    #[inline]
+    pub fn prefixes(&self, text: &[u32], mut visit: impl FnMut(usize, V)) {
+        let values = &*self.values;
+        for (length, node) in (1..).zip(self.words.nodes().walk(self.spell(text))) {
+            if node.ends_key() {
+                visit(length, values[node.slot]);
+            }
+        }
+    }
+
+    pub fn get(&self, word: &[u32]) -> Option<V> {
+        self.find(word).filter(|node| node.ends_key()).map(|node| self.values[node.slot])
+    }
+
+    /// Whether some word starts with `prefix`, which is not empty.
+    pub fn has_prefix(&self, prefix: &[u32]) -> bool {
+        self.find(prefix).is_some()
+    }
+
+    /// Every value that a look-up can return, among zeros.
+    pub fn values(&self) -> &[V] {
+        &self.values
+    }
+
+    /// Every word and its value, in no useful order.
+    pub fn entries(&self) -> impl Iterator<Item = (Vec<u32>, V)> {
+        let points: FxHashMap<_, _> =
+            self.alphabet.pairs().map(|(point, symbol)| (symbol, point)).collect();
+        self.words.nodes().keys().filter_map(move |(key, slot)| {
+            let word =
+                key.iter().map(|symbol| points.get(symbol).copied()).collect::<Option<_>>()?;
+            Some((word, self.values[slot]))
+        })
+    }
+
+    /// Adds the trie's arrays, with names that start with `name`.
+    pub fn write(&self, name: &str, writer: &mut Writer) {
+        self.alphabet.write(name, writer);
+        self.words.write(name, writer);
+        writer.array(&format!("{name}.values"), &self.values);
+    }
+
+    pub fn read(name: &str, container: &Container) -> Result<Self> {
+        let words = DoubleArray::read(name, container)?;
+        let values = container.array(&format!("{name}.values"))?;
+        if values.len() != words.slot_count() {
+            return Err(corrupt!("{name} does not have one value for each slot"));
+        }
+        Ok(Self { alphabet: Alphabet::read(name, container)?, words, values })
+    }
+
+    fn find(&self, prefix: &[u32]) -> Option<Node> {
+        self.words.nodes().find(self.spell(prefix))
+    }
+
+    #[inline]
+    fn spell(&self, text: &[u32]) -> impl ExactSizeIterator<Item = u32> {
+        text.iter().map(|&point| self.alphabet.symbol(point))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use proptest::collection::{btree_map, vec};
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn point() -> impl Strategy<Value = u32> {
+        prop_oneof![4 => 0u32..4, 2 => 0x4E00u32..0x4E80, 1 => Just(0xD800), 1 => Just(0x10_FFFF)]
+    }
+
+    proptest! {
+        #[test]
+        fn both_tries_agree_with_a_map(
+            words in btree_map(vec(point(), 1..5), any::<u32>(), 0..200),
+            text in vec(point(), 1..6),
+        ) {
+            let trie = Trie::build(&Vec::from_iter(words.clone())).unwrap();
+            let mut overlay = Overlay::default();
+            words.iter().for_each(|(word, &value)| overlay.insert(word, value));
+
+            let listed = |length| Some((length, *words.get(&text[..length])?));
+            let expected: Vec<_> = (1..=text.len()).filter_map(listed).collect();
+            let (mut stored, mut added) = (Vec::new(), Vec::new());
+            trie.prefixes(&text, |length, value| stored.push((length, value)));
+            overlay.prefixes(&text, |length, &value| added.push((length, value)));
+            prop_assert_eq!(&stored, &expected);
+            prop_assert_eq!(&added, &expected);
+
+            prop_assert_eq!([trie.get(&text), overlay.get(&text).copied()], [words.get(&text).copied(); 2]);
+            let is_prefix = words.keys().any(|word| word.starts_with(&text));
+            prop_assert_eq!([trie.has_prefix(&text), overlay.has_prefix(&text)], [is_prefix; 2]);
+            prop_assert_eq!(&BTreeMap::from_iter(trie.entries()), &words);
+            prop_assert_eq!(&BTreeMap::from_iter(overlay.entries().map(|(word, &value)| (word, value))), &words);
+        }
+    }
+}

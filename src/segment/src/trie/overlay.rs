@@ -1,0 +1,93 @@
+//! A trie that takes one word at a time, for the words that users add to a stored one.
+
+use rustc_hash::FxHashMap;
+
+/// How many 64-bit blocks the filter of first characters has: one bit for each of the BMP.
+const FILTER_BLOCKS: usize = 1024;
+
+/// A map from words to values in which all the words that start a text can be found at once.
+#[derive(Debug, Clone)]
+pub struct Overlay<V> {
+    children: FxHashMap<Edge, u32>,
+    /// For each node but the root, which is 0: the edge that leads to it, and its word's value.
+    nodes: Vec<(Edge, Option<V>)>,
+    /// Spares most positions of a text the hashing. Empty while there are no words.
+    first_characters: Vec<u64>,
+}
+
+/// A node, and the code point that leads on from it.
+type Edge = (u32, u32);
+
+impl<V> Default for Overlay<V> {
+    fn default() -> Self {
+        Self { children: FxHashMap::default(), nodes: Vec::new(), first_characters: Vec::new() }
+    }
+}
+
+impl<V> Overlay<V> {
+    pub fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
+    }
+
+    /// Adds a word or replaces its value. The empty word is ignored.
+    pub fn insert(&mut self, word: &[u32], value: V) {
+        let Some(&first) = word.first() else { return };
+        let (block, bit) = filter_place(first);
+        self.first_characters.resize(FILTER_BLOCKS, 0);
+        self.first_characters[block] |= bit;
+        let node = word.iter().fold(0, |node, &point| {
+            *self.children.entry((node, point)).or_insert_with(|| {
+                self.nodes.push(((node, point), None));
+                self.nodes.len() as u32
+            })
+        });
+        self.nodes[node as usize - 1].1 = Some(value);
+    }
+
+    pub fn get(&self, word: &[u32]) -> Option<&V> {
+        self.walk(word).nth(word.len().checked_sub(1)?)?
+    }
+
+    /// Whether some word starts with `prefix`, which is not empty.
+    pub fn has_prefix(&self, prefix: &[u32]) -> bool {
+        !prefix.is_empty() && self.walk(prefix).count() == prefix.len()
+    }
+
+    /// Calls `visit(length, value)` for each word that `text` starts with, shortest first.
+    #[inline]
+    pub fn prefixes<'a>(&'a self, text: &[u32], mut visit: impl FnMut(usize, &'a V)) {
+        let Some((block, bit)) = text.first().copied().map(filter_place) else { return };
+        if self.first_characters.get(block).is_some_and(|bits| bits & bit != 0) {
+            for (length, value) in (1..).zip(self.walk(text)) {
+                if let Some(value) = value {
+                    visit(length, value);
+                }
+            }
+        }
+    }
+
+    /// Every word and its value, in an order that depends only on the order of insertion.
+    pub fn entries(&self) -> impl Iterator<Item = (Vec<u32>, &V)> {
+        self.nodes.iter().filter_map(|(last, value)| {
+            let value = value.as_ref()?;
+            let earlier = |&(parent, _): &Edge| Some(self.nodes[parent.checked_sub(1)? as usize].0);
+            let mut word: Vec<_> =
+                std::iter::successors(Some(*last), earlier).map(|edge| edge.1).collect();
+            word.reverse();
+            Some((word, value))
+        })
+    }
+
+    #[inline]
+    fn walk<'a>(&'a self, text: &[u32]) -> impl Iterator<Item = Option<&'a V>> {
+        text.iter().scan(0, |node, &point| {
+            *node = *self.children.get(&(*node, point))?;
+            Some(self.nodes[*node as usize - 1].1.as_ref())
+        })
+    }
+}
+
+#[inline]
+fn filter_place(point: u32) -> (usize, u64) {
+    (point as usize / 64 % FILTER_BLOCKS, 1 << (point % 64))
+}

@@ -6,9 +6,16 @@ from ._errors import ModelFileError, NoPathError
 # Names are imported on first use, so that cutting or tagging text never pays for numpy.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    pass
+    from ._segment.evaluation import SegmentationScores
+    from ._segment.lattice import Lattice
+    from ._segment.segmenter import Segmenter, cut
 else:
-    _HOMES = {}
+    _HOMES = {
+        "Lattice": "._segment.lattice",
+        "SegmentationScores": "._segment.evaluation",
+        "Segmenter": "._segment.segmenter",
+        "cut": "._segment.segmenter",
+    }
     _SUBMODULES = ("corpus", "hmm", "jieba", "observations", "reference")
 
     def __getattr__(name: str) -> object:
@@ -26,7 +33,11 @@ else:
 
 
 __all__ = [
+    "Lattice",
     "ModelFileError",
     "NoPathError",
+    "SegmentationScores",
+    "Segmenter",
     "__version__",
+    "cut",
 ]

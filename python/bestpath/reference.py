@@ -157,7 +157,7 @@ def segment(text: str, counts: Mapping[str, float]) -> list[str]:
     The candidates are the dictionary's words, and every single character. Among equal scores
     the longest last word wins.
     """
-    total = sum(counts.values())
+    total = max(sum(counts.values()), 1)  # Less than 1 in all, they are probabilities already.
     unknown = min(1, *counts.values())
     longest = max(map(len, counts))
 

@@ -3,6 +3,7 @@
 mod errors;
 mod files;
 mod gil;
+mod segment;
 mod store;
 mod text;
 
@@ -14,6 +15,7 @@ type Register = fn(&Bound<'_, PyModule>) -> PyResult<()>;
 #[rustfmt::skip]
 const SUBMODULES: &[(&str, Register)] = &[
     ("files", files::register),
+    ("segment", segment::register),
     ("store", store::register),
 ];
 

@@ -1,0 +1,202 @@
+"""`Segmenter` and `cut`. Whatever cutting does not need is imported where it is used."""
+
+from __future__ import annotations
+
+from .. import _models
+from .._core.segment import Segmenter as CoreSegmenter
+from .._core.store import Container
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Mapping
+
+    from .._files import FilePath
+    from .evaluation import SegmentationScores
+    from .inputs import Sentences, Words
+    from .lattice import Lattice
+
+_BUNDLED_NAMES = ("zh",)
+_bundled: dict[str, Segmenter] = {}
+
+
+class Segmenter:
+    """Cuts text into words along the best path through a DAG of candidates.
+
+    Get one from `bundled`, `from_counts`, `train` or `load`. It is immutable, can be shared between
+    threads, and pickles.
+    """
+
+    __module__ = "bestpath"
+    __slots__ = ("_core", "_origin")
+
+    _core: CoreSegmenter
+    # The name and checksum of the bundled model under any user words, which is all a pickle needs.
+    _origin: tuple[str, int] | None
+
+    def __init__(self, *_args: object, **_kwargs: object) -> None:
+        raise TypeError("get a Segmenter from Segmenter.bundled, from_counts, train or load")
+
+    @classmethod
+    def _wrap(cls, core: CoreSegmenter, origin: tuple[str, int] | None = None) -> Segmenter:
+        segmenter = object.__new__(cls)
+        segmenter._core, segmenter._origin = core, origin
+        return segmenter
+
+    @classmethod
+    def bundled(cls, name: str = "zh") -> Segmenter:
+        """The model that comes with the package: "zh", for simplified and traditional Chinese."""
+        if name not in _BUNDLED_NAMES:
+            raise ValueError(
+                f"name must be one of {', '.join(map(repr, _BUNDLED_NAMES))}, got {name!r}"
+            )
+        if name not in _bundled:
+            container = _models.open_bundled(f"segmenter-{name}")
+            _bundled[name] = cls._wrap(CoreSegmenter.read(container), (name, container.checksum))
+        return _bundled[name]
+
+    @classmethod
+    def from_counts(cls, counts: Words, *, encoding: str | None = None) -> Segmenter:
+        """The maximum-probability segmenter of a mapping to counts, or of a dictionary file.
+
+        It suits any language. A word without a count has 1, and a repeated word's counts add up.
+        Counts that sum to less than 1 are taken as probabilities. A character that is not listed
+        counts as 1, or as the smallest count if that is less.
+        """
+        from .inputs import entries
+
+        return cls._wrap(CoreSegmenter.from_counts(entries(counts, "counts", encoding)))
+
+    @classmethod
+    def train(
+        cls,
+        sentences: Sentences,
+        model: str = "perceptron",
+        *,
+        lexicon: Words | None = None,
+        variants: Mapping[str, str] | None = None,
+        epochs: int = 12,
+        min_count: int = 1,
+        seed: int = 0,
+        encoding: str | None = None,
+    ) -> Segmenter:
+        """Learn from lists of words, or from a file that `corpus.read_segmented` can read.
+
+        `model` is "perceptron", which uses context and finds new words, or "unigram", which only
+        counts. The dictionary holds the `lexicon` (words, tuples of word, count and tag, or a
+        dictionary file) and the words that occur `min_count` times. `variants` maps characters to
+        those that they are read as, such as traditional to simplified. The same input and `seed`
+        give the same model.
+        """
+        from .training import train
+
+        lexicon = () if lexicon is None else lexicon
+        return cls._wrap(
+            train(sentences, model, lexicon, variants or {}, epochs, min_count, seed, encoding)
+        )
+
+    @classmethod
+    def load(cls, path: FilePath) -> Segmenter:
+        """Open a file that `save` wrote."""
+        return cls._wrap(_models.load(path, CoreSegmenter.read))
+
+    def save(self, path: FilePath) -> None:
+        """Write the model, with the words that were added to it or removed."""
+        _models.save(path, self._core.to_bytes())
+
+    def cut(self, text: str) -> list[str]:
+        """The words of `text`. Whitespace is kept, so they always join back to `text`."""
+        return self._core.cut(text)
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        """The (start, end) of each word, as indices into `text`."""
+        return self._core.spans(text)
+
+    def cut_for_search(self, text: str) -> list[str]:
+        """Each word, after the dictionary words of two or more characters that lie inside it."""
+        return self._core.cut_for_search(text)
+
+    def cut_batch(self, texts: Iterable[str], threads: int | None = None) -> list[list[str]]:
+        """`cut` each text, on `threads` threads: by default, as many as there are CPUs."""
+        from .._arguments import thread_count
+
+        if isinstance(texts, str | bytes) or not hasattr(texts, "__iter__"):
+            raise TypeError(
+                f"texts: expected a list of texts, got {type(texts).__name__}; for one text use cut"
+            )
+        return self._core.cut_batch(texts, thread_count(threads))
+
+    def nbest(self, text: str, n: int) -> list[tuple[list[str], float]]:
+        """The `n` best segmentations and their scores, best first; fewer if fewer exist."""
+        from .._arguments import whole_number
+
+        return self._core.nbest(text, whole_number("n", n))
+
+    def lattice(self, text: str, search: str = "viterbi") -> Lattice:
+        """The candidate words of `text`, each with its score and its best predecessor.
+
+        With `search="astar"`, A* finds the path and the lattice tells which offsets it expanded.
+        A trained model allows any span as a word; of those that are not in its dictionary, the
+        lattice lists the single characters and the ones that are the best way to their end.
+        """
+        from .._arguments import one_of
+        from .lattice import build_lattice
+
+        one_of("search", search, ("auto", "viterbi", "astar"))
+        return build_lattice(self._core, text, search == "astar")
+
+    def with_words(
+        self, words: Words, force: bool = True, *, encoding: str | None = None
+    ) -> Segmenter:
+        """A new segmenter that also has these words, or those of a dictionary file.
+
+        They come out whole wherever they occur, except inside a grapheme cluster or a longer run of
+        letters or digits. Where two overlap the leftmost wins, then the longest. With `force=False`
+        they compete with the model's words instead, which suits large lexicons.
+        """
+        from .inputs import entries
+
+        core = self._core.with_words(entries(words, "words", encoding), bool(force))
+        return self._wrap(core, self._origin)
+
+    def without_words(self, words: Words, *, encoding: str | None = None) -> Segmenter:
+        """A new segmenter that splits these words, or those of a dictionary file."""
+        from .inputs import entries
+
+        return self._wrap(self._core.without_words(entries(words, "words", encoding)), self._origin)
+
+    def evaluate(self, sentences: Sentences, *, encoding: str | None = None) -> SegmentationScores:
+        """Precision, recall, F1 and unknown-word recall on sentences like those of `train`."""
+        from .evaluation import evaluate
+        from .inputs import word_lists
+
+        return evaluate(self.cut, self, word_lists(sentences, encoding))
+
+    def __contains__(self, word: object) -> bool:
+        """Whether `word` is in the dictionary, as the user's words have changed it."""
+        return isinstance(word, str) and self._core.contains(word)
+
+    def __repr__(self) -> str:
+        model = self._core.kind.removeprefix("segmenter-")
+        return f"<Segmenter: {model}{f', bundled {self._origin[0]!r}' if self._origin else ''}>"
+
+    def __reduce__(self) -> tuple[Callable[..., Segmenter], tuple[object, ...]]:
+        if self._origin is None:
+            return _from_bytes, (self._core.to_bytes(),)
+        return _from_bundled, (*self._origin, self._core.user_words_to_bytes())
+
+
+def _from_bytes(data: bytes) -> Segmenter:
+    return Segmenter._wrap(CoreSegmenter.read(Container.from_bytes(data)))
+
+
+def _from_bundled(name: str, checksum: int, user_words: bytes) -> Segmenter:
+    base = Segmenter.bundled(name)
+    if base._origin != (name, checksum):
+        _models.open_bundled(f"segmenter-{name}", checksum)  # Raises the error that explains it.
+    core = base._core.read_user_words(Container.from_bytes(user_words))
+    return Segmenter._wrap(core, base._origin)
+
+
+def cut(text: str) -> list[str]:
+    """The words of a Chinese text, by the bundled model. They always join back to `text`."""
+    return (_bundled.get("zh") or Segmenter.bundled("zh"))._core.cut(text)

@@ -1,0 +1,32 @@
+//! Words and dictionary entries from Python.
+
+use bestpath_segment::Listing;
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+
+use crate::text::{append_code_points, expect_text};
+
+/// The code points of `value`, which is called `name()` if it is not a string.
+pub fn code_points(value: &Bound<'_, PyAny>, name: impl FnOnce() -> String) -> PyResult<Vec<u32>> {
+    let mut points = Vec::new();
+    append_code_points(expect_text(value, name)?, &mut points)?;
+    Ok(points)
+}
+
+/// Reads `(word, count, tag)` tuples, which came from the argument `name`.
+pub fn listings(entries: &Bound<'_, PyAny>, name: &str) -> PyResult<Vec<Listing>> {
+    let read = |(index, entry): (usize, PyResult<Bound<'_, PyAny>>)| {
+        let (word, count, tag): (Bound<PyAny>, Bound<PyAny>, Bound<PyAny>) = entry?.extract()?;
+        let wrong = |field, expected, found| {
+            PyTypeError::new_err(format!(
+                "{name}: the {field} of {word:?} should be {expected}, got {found:?}"
+            ))
+        };
+        Ok(Listing {
+            word: code_points(&word, || format!("{name}[{index}]"))?,
+            count: count.extract().map_err(|_| wrong("count", "a number", &count))?,
+            tag: tag.extract().map_err(|_| wrong("tag", "a str", &tag))?,
+        })
+    };
+    entries.try_iter()?.enumerate().map(read).collect()
+}

@@ -3,14 +3,12 @@
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-use bestpath_support::Result;
 use bestpath_support::interrupt::Pacer;
+use bestpath_support::{Result, invalid};
 
 use crate::graph::{Graph, NO_NODE, Path, follow};
 
-/// Even a consistent estimate is off in its last bits, so a closed node can seem to improve by
-/// about this share of its score. That is rounding, and no reason to reopen it.
-const ROUNDING: f64 = 1e-12;
+const MAX_QUEUE: usize = 50_000_000;
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub struct Stats {
@@ -20,6 +18,57 @@ pub struct Stats {
     pub expanded: u64,
     /// Times that a better way was found to an expanded node: 0 if the estimate is consistent.
     pub reopened: u64,
+}
+
+/// How a search remembers the nodes that it has reached.
+///
+/// [`astar`] keeps a record for each node of any graph. A graph of a known shape can do better,
+/// by following many arcs at once and queuing one entry for a whole group of nodes.
+pub trait Frontier {
+    /// Closes the node that a queue entry stands for, unless the entry is out of date.
+    fn close(&mut self, entry: usize, priority: f64) -> Option<usize>;
+
+    /// Whether the search ends at this node.
+    fn is_goal(&self, node: usize) -> bool;
+
+    /// Follows the arcs from a node that was just closed, and returns how many there were.
+    fn expand(&mut self, node: usize, queue: &mut Queue) -> Result<usize>;
+}
+
+/// The open nodes of a search by priority, and the count of its work.
+#[derive(Default)]
+pub struct Queue {
+    entries: BinaryHeap<Entry>,
+    pub stats: Stats,
+}
+
+impl Queue {
+    /// Among equal priorities the highest entry comes out first.
+    #[inline]
+    pub fn push(&mut self, entry: usize, priority: f64) {
+        if priority > f64::NEG_INFINITY {
+            self.entries.push(Entry { priority, node: entry });
+            self.stats.pushed += 1;
+        }
+    }
+
+    /// The A* loop. Returns the goal, or `None` if nothing leads to one.
+    pub fn search(&mut self, frontier: &mut impl Frontier) -> Result<Option<usize>> {
+        let mut pacer = Pacer::default();
+        while let Some(Entry { priority, node: entry }) = self.entries.pop() {
+            pacer.spend(1)?;
+            let Some(node) = frontier.close(entry, priority) else { continue };
+            if frontier.is_goal(node) {
+                return Ok(Some(node));
+            }
+            self.stats.expanded += 1;
+            pacer.spend(frontier.expand(node, self)?)?;
+            if self.entries.len() > MAX_QUEUE {
+                return Err(invalid!("the A* queue has outgrown its limit of {MAX_QUEUE} entries"));
+            }
+        }
+        Ok(None)
+    }
 }
 
 /// What a search found, and the work that it took.
@@ -35,48 +84,74 @@ pub struct Search {
 /// to the last node, and is 0 there.
 pub fn astar(graph: &impl Graph, estimate: impl Fn(usize) -> f64) -> Result<Search> {
     let goal = graph.node_count() - 1;
-    let mut reached = vec![f64::NEG_INFINITY; goal + 1];
-    let mut links = vec![NO_NODE; goal + 1];
-    let mut closed = vec![false; goal + 1];
-    let mut stats = Stats { pushed: 1, ..Stats::default() };
-    let mut pacer = Pacer::default();
+    let mut queue = Queue::default();
+    queue.push(0, estimate(0));
+    let mut records = Records {
+        graph,
+        estimate,
+        reached: vec![f64::NEG_INFINITY; goal + 1],
+        links: vec![NO_NODE; goal + 1],
+        closed: vec![false; goal + 1],
+    };
+    records.reached[0] = 0.0;
+    let path = queue.search(&mut records)?.map(|goal| {
+        let mut nodes: Vec<_> = follow(&records.links, goal).collect();
+        nodes.reverse();
+        Path { nodes, score: records.reached[goal] }
+    });
+    records.closed[goal] = false;
+    Ok(Search { path, stats: queue.stats, closed: records.closed })
+}
 
-    reached[0] = 0.0;
-    let mut open = BinaryHeap::from([Entry { priority: estimate(0), node: 0 }]);
-    while let Some(Entry { node, .. }) = open.pop() {
-        if node == goal {
-            let mut nodes: Vec<_> = follow(&links, goal).collect();
-            nodes.reverse();
-            return Ok(Search { path: Some(Path { nodes, score: reached[goal] }), stats, closed });
-        }
-        if std::mem::replace(&mut closed[node], true) {
-            continue;
-        }
-        stats.expanded += 1;
-        let (so_far, mut arcs) = (reached[node], 1);
-        graph.arcs_from(node, |to, score| {
+/// The textbook frontier: a queue entry for each improvement to a node.
+struct Records<'g, G, F> {
+    graph: &'g G,
+    estimate: F,
+    reached: Vec<f64>,
+    links: Vec<u32>,
+    closed: Vec<bool>,
+}
+
+impl<G: Graph, F: Fn(usize) -> f64> Frontier for Records<'_, G, F> {
+    #[inline]
+    fn close(&mut self, node: usize, _: f64) -> Option<usize> {
+        (!std::mem::replace(&mut self.closed[node], true)).then_some(node)
+    }
+
+    #[inline]
+    fn is_goal(&self, node: usize) -> bool {
+        node == self.closed.len() - 1
+    }
+
+    #[inline]
+    fn expand(&mut self, node: usize, queue: &mut Queue) -> Result<usize> {
+        let (so_far, mut arcs) = (self.reached[node], 0);
+        self.graph.arcs_from(node, |to, score| {
             arcs += 1;
             let score = so_far + score;
-            if score <= reached[to] {
+            if score <= self.reached[to] {
                 return;
             }
-            let rest = estimate(to);
-            if closed[to] {
-                if score - reached[to] <= ROUNDING * (score.abs() + rest.abs()) {
+            let rest = (self.estimate)(to);
+            if self.closed[to] {
+                if score - self.reached[to] <= rounding(score, rest) {
                     return;
                 }
-                closed[to] = false;
-                stats.reopened += 1;
+                self.closed[to] = false;
+                queue.stats.reopened += 1;
             }
-            (reached[to], links[to]) = (score, node as u32);
-            if rest > f64::NEG_INFINITY {
-                open.push(Entry { priority: score + rest, node: to });
-                stats.pushed += 1;
-            }
+            (self.reached[to], self.links[to]) = (score, node as u32);
+            queue.push(to, score + rest);
         });
-        pacer.spend(arcs)?;
+        Ok(arcs)
     }
-    Ok(Search { path: None, stats, closed })
+}
+
+/// Even a consistent estimate is off in its last bits, so a closed node can seem to improve by this
+/// much, which is no reason to reopen it. A very low estimate blurs the final score as much as it
+/// does the priorities. A very high one may come from arcs that no path takes, and excuses little.
+fn rounding(score: f64, rest: f64) -> f64 {
+    1e-12 * (score.abs() + rest.min(1e3).abs())
 }
 
 /// Ordered by priority and then by node, so that among equals the search goes deeper first.

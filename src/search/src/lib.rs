@@ -9,7 +9,7 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
-pub use astar::{Search, Stats, astar};
+pub use astar::{Frontier, Queue, Search, Stats, astar};
 pub use graph::{Graph, Path};
 pub use ranked::RankedPaths;
 pub use sweep::{Completions, Predecessors};

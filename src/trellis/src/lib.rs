@@ -1,1 +1,33 @@
-//! Viterbi, A* and forward-backward over a trellis of states.
+//! Best paths through a trellis: the same states at every step, joined by the same transitions.
+//!
+//! A [`Trellis`] holds what all sequences share, and [`Emissions`] give one sequence's scores.
+//! Scores are logarithms: higher is better, and `-inf` forbids.
+//!
+//! ```
+//! use bestpath_trellis::{Matrix, Trellis};
+//!
+//! let sticky = Trellis::new(2, &[0.0, -3.0, -3.0, 0.0], None, None)?;
+//! let path = sticky.viterbi(&Matrix::new(&[2.0, 0.0, 0.0, 1.0, 2.0, 0.0], 2))?;
+//! assert_eq!((path.states, path.score), (vec![0, 0, 0], 4.0));
+//! # Ok::<(), bestpath_support::Error>(())
+//! ```
+
+mod astar;
+mod emissions;
+mod kernel;
+mod nbest;
+mod simd;
+mod table;
+#[cfg(test)]
+mod tests;
+mod transitions;
+mod trellis;
+mod viterbi;
+
+pub use astar::{Heuristic, Search};
+pub use bestpath_search::Stats;
+pub use emissions::{Emissions, Matrix, Reader};
+pub use simd::simd_name;
+pub use transitions::{Dense, Sparse, Transitions};
+pub use trellis::{Path, Trellis};
+pub use viterbi::{Decoder, SKIPPED, Selection, Stream};

@@ -1,0 +1,162 @@
+//! Where a sequence's scores come from, and the checks that they pass on the way in.
+
+use std::ops::Range;
+
+use bestpath_support::interrupt::Pacer;
+use bestpath_support::{Error, Result, invalid};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+
+use crate::Trellis;
+use crate::simd::vectors;
+
+/// The score of every state at every step of one sequence.
+///
+/// A pass asks for a few steps at a time, in any order and perhaps more than once, so a source
+/// can convert or compute its scores as they are needed and never hold them all.
+pub trait Emissions {
+    fn steps(&self) -> usize;
+
+    /// The scores of `steps`, one row of states after another: borrowed from the source, or
+    /// written to `buffer`, which holds anything on entry.
+    fn block<'a>(&'a self, steps: Range<usize>, buffer: &'a mut Vec<f64>) -> &'a [f64];
+
+    /// The number by which the caller knows a step, if the source leaves some out.
+    fn position(&self, step: usize) -> usize {
+        step
+    }
+}
+
+impl<E: Emissions> Emissions for &E {
+    fn steps(&self) -> usize {
+        E::steps(self)
+    }
+
+    fn block<'a>(&'a self, steps: Range<usize>, buffer: &'a mut Vec<f64>) -> &'a [f64] {
+        E::block(self, steps, buffer)
+    }
+
+    fn position(&self, step: usize) -> usize {
+        E::position(self, step)
+    }
+}
+
+/// Scores that are already in memory, row by row. Narrower types are widened as they are read.
+#[derive(Debug, Clone, Copy)]
+pub struct Matrix<'a, T = f64> {
+    scores: &'a [T],
+    states: usize,
+    steps: usize,
+}
+
+impl<'a, T> Matrix<'a, T> {
+    /// # Panics
+    /// If the scores are not a whole number of rows.
+    #[inline]
+    pub fn new(scores: &'a [T], states: usize) -> Self {
+        assert_eq!(scores.len() % states, 0, "scores come in whole rows");
+        Self { scores, states, steps: scores.len() / states }
+    }
+
+    fn rows(&self, steps: Range<usize>) -> &[T] {
+        &self.scores[steps.start * self.states..steps.end * self.states]
+    }
+}
+
+impl Emissions for Matrix<'_, f64> {
+    fn steps(&self) -> usize {
+        self.steps
+    }
+
+    fn block<'a>(&'a self, steps: Range<usize>, _: &'a mut Vec<f64>) -> &'a [f64] {
+        self.rows(steps)
+    }
+}
+
+impl Emissions for Matrix<'_, f32> {
+    fn steps(&self) -> usize {
+        self.steps
+    }
+
+    fn block<'a>(&'a self, steps: Range<usize>, buffer: &'a mut Vec<f64>) -> &'a [f64] {
+        buffer.clear();
+        buffer.extend(self.rows(steps).iter().copied().map(f64::from));
+        buffer
+    }
+}
+
+/// Reads blocks of emissions for a pass over a trellis, refusing bad scores and heeding Ctrl-C.
+#[derive(Debug)]
+pub struct Reader<'t> {
+    trellis: &'t Trellis,
+    buffer: Vec<f64>,
+    pacer: Pacer,
+    /// The length that the sequence may reach, if that is more than its source knows.
+    horizon: usize,
+}
+
+impl<'t> Reader<'t> {
+    pub fn new(trellis: &'t Trellis) -> Self {
+        Self::with_horizon(trellis, 0)
+    }
+
+    pub(crate) fn with_horizon(trellis: &'t Trellis, horizon: usize) -> Self {
+        Self { trellis, buffer: Vec::new(), pacer: Pacer::default(), horizon }
+    }
+
+    /// The scores of `steps`, none of them NaN or so high that a path's sum could reach `+inf`.
+    pub fn read<'a>(
+        &'a mut self,
+        emissions: &'a dyn Emissions,
+        steps: Range<usize>,
+    ) -> Result<&'a [f64]> {
+        let (states, length) = (self.trellis.states(), emissions.steps().max(self.horizon));
+        self.pacer.spend(steps.len() * self.trellis.transitions().size())?;
+        // A path adds up 2T + 1 scores; the other factor of two is room for A*'s estimates.
+        let ceiling = f64::MAX / 4.0 / (length + 1) as f64;
+        if self.trellis.highest_score() > ceiling {
+            return Err(refusal("a transition, start or end score", self.trellis.highest_score()));
+        }
+        let block = emissions.block(steps.clone(), &mut self.buffer);
+        if block.len() != steps.len() * states {
+            return Err(invalid!("emissions must have a score for each of {states} states"));
+        }
+        match first_above(self.trellis.level(), block, ceiling) {
+            None => Ok(block),
+            Some(place) => {
+                let step = emissions.position(steps.start + place / states);
+                Err(refusal(&format!("emissions[{step}, {}]", place % states), block[place]))
+            }
+        }
+    }
+}
+
+/// The place of the first score that is NaN or above `ceiling`.
+#[inline]
+pub(crate) fn first_above(level: Level, scores: &[f64], ceiling: f64) -> Option<usize> {
+    if dispatch!(level, simd => all_within(simd, scores, ceiling)) {
+        return None;
+    }
+    scores.iter().position(|&score| score.is_nan() || score > ceiling)
+}
+
+#[inline(always)]
+fn all_within<S: Simd>(simd: S, scores: &[f64], ceiling: f64) -> bool {
+    let mut within = S::mask64s::splat(simd, true);
+    for scores in vectors(simd, scores) {
+        within &= scores.simd_le(ceiling);
+    }
+    let tail = scores.chunks_exact(S::f64s::LEN).remainder();
+    within.all_true() && tail.iter().all(|&score| score <= ceiling)
+}
+
+/// Why the score at `place` can't be used.
+#[cold]
+pub(crate) fn refusal(place: &str, score: f64) -> Error {
+    if score.is_finite() {
+        invalid!("{place} is {score:e}, so high that the score of a path could overflow")
+    } else {
+        let name = if score.is_nan() { "NaN" } else { "+inf" };
+        invalid!("{place} is {name}; expected a finite score, or -inf to forbid")
+    }
+}

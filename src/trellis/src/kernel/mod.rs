@@ -1,0 +1,171 @@
+//! One step of Viterbi, forwards and backwards.
+//!
+//! The forward step keeps scores and no back-pointers, so a cell costs one add and one max. The
+//! best predecessor is worked out again from the scores, only for the states that need it. Every
+//! way of stepping forward therefore owes just the same maxima; ties are settled in one place.
+
+mod bands;
+mod dense;
+mod prune;
+mod small;
+
+use bestpath_support::Result;
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+use fearless_simd_macros::simd;
+
+use crate::Trellis;
+use crate::simd::{best_sum, higher};
+use crate::table::LINE;
+use crate::transitions::{Sparse, Transitions};
+use bands::Bands;
+pub(crate) use dense::relax;
+pub(crate) use prune::{Pruning, Throttle};
+
+/// What is prepared once to make steps cheap.
+#[derive(Debug)]
+pub(crate) struct Kernel {
+    /// `0..states`, as the list of sources when none is pruned.
+    pub(crate) all_states: Vec<u32>,
+    bands: Option<Bands>,
+    pub(crate) pruning: Option<Pruning>,
+}
+
+impl Kernel {
+    pub(crate) fn new(states: usize, transitions: &Transitions) -> Result<Self> {
+        let bands = Bands::recognise(states, transitions);
+        let pruning = match transitions {
+            Transitions::Dense(dense) if states >= prune::MIN_STATES => {
+                Some(Pruning::new(states, dense)?)
+            }
+            _ => None,
+        };
+        Ok(Self { bands, pruning, ..Self::plain(states) })
+    }
+
+    pub(crate) fn plain(states: usize) -> Self {
+        Self { all_states: (0..states as u32).collect(), bands: None, pruning: None }
+    }
+}
+
+impl Trellis {
+    /// Writes the scores of the first step to a padded row.
+    #[inline]
+    pub(crate) fn begin(&self, row: &mut [f64], emissions: &[f64]) {
+        for ((score, start), emission) in row.iter_mut().zip(self.start()).zip(emissions) {
+            *score = start + emission;
+        }
+    }
+
+    /// From the first of some padded `rows`, fills the others: one for each row of `emissions`.
+    pub(crate) fn advance(
+        &self,
+        rows: &mut [f64],
+        emissions: &[f64],
+        throttle: &mut Throttle,
+    ) -> Result<()> {
+        match (self.transitions(), self.states()) {
+            (Transitions::Dense(dense), 2) => small::advance::<2>(dense, rows, emissions),
+            (Transitions::Dense(dense), 3) => small::advance::<3>(dense, rows, emissions),
+            (Transitions::Dense(dense), 4) => small::advance::<4>(dense, rows, emissions),
+            _ => dispatch!(self.level, simd => advance(simd, self, rows, emissions, throttle))?,
+        }
+        Ok(())
+    }
+
+    /// The lowest of the best states to end in, and the score of ending there.
+    #[inline]
+    pub(crate) fn best_last(&self, row: &[f64]) -> (usize, f64) {
+        dispatch!(self.level, simd => best_sum(simd, row, self.padded_end()))
+    }
+
+    /// Runs `walk` with the fastest way of finding predecessors in this trellis.
+    #[inline]
+    pub(crate) fn walk_back<W: Walk>(&self, walk: W) -> W::Output {
+        match (self.transitions(), self.states()) {
+            (Transitions::Sparse(sparse), _) => walk.run(|row, to| predecessor(sparse, row, to)),
+            (Transitions::Dense(dense), 2) => walk.run(small::predecessors::<2>(dense)),
+            (Transitions::Dense(dense), 3) => walk.run(small::predecessors::<3>(dense)),
+            (Transitions::Dense(dense), 4) => walk.run(small::predecessors::<4>(dense)),
+            (Transitions::Dense(dense), _) => dispatch!(self.level, simd => walk.run(
+                #[inline(always)]
+                |row, to| best_sum(simd, row, dense.columns.row(to)).0
+            )),
+        }
+    }
+}
+
+/// A walk backwards through rows of scores. It is a trait so that each way of finding
+/// predecessors is compiled into the walk's loop.
+pub(crate) trait Walk {
+    type Output;
+
+    /// `predecessor(row, to)` is the lowest of the best states in a padded row to move to `to` from.
+    fn run(self, predecessor: impl Fn(&[f64], usize) -> usize) -> Self::Output;
+}
+
+#[simd]
+fn advance<S: Simd>(
+    simd: S,
+    trellis: &Trellis,
+    rows: &mut [f64],
+    emissions: &[f64],
+    throttle: &mut Throttle,
+) -> Result<()> {
+    let (states, kernel) = (trellis.states(), &trellis.kernel);
+    let stride = states.next_multiple_of(LINE);
+    let (first, rest) = rows.split_at_mut(stride);
+    let mut scores = &*first;
+    for (next, emissions) in rest.chunks_exact_mut(stride).zip(emissions.chunks_exact(states)) {
+        let pruned = match (&kernel.pruning, trellis.transitions()) {
+            (Some(pruning), Transitions::Dense(dense)) => {
+                throttle.try_step(simd, pruning, dense, kernel.bands.as_ref(), scores, next)?
+            }
+            _ => false,
+        };
+        match (&kernel.bands, trellis.transitions()) {
+            _ if pruned => {}
+            (Some(bands), _) => bands.step(simd, scores, next),
+            (None, Transitions::Sparse(sparse)) => sparse_step(sparse, scores, &mut next[..states]),
+            (None, Transitions::Dense(dense)) => {
+                dense::step(simd, &dense.rows, &kernel.all_states, scores, next);
+            }
+        }
+        add_emissions(simd, &mut next[..states], emissions);
+        scores = next;
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn add_emissions<S: Simd>(simd: S, scores: &mut [f64], emissions: &[f64]) {
+    let mut scores = scores.chunks_exact_mut(S::f64s::LEN);
+    let mut emissions = emissions.chunks_exact(S::f64s::LEN);
+    for (scores, emissions) in scores.by_ref().zip(emissions.by_ref()) {
+        let sum = S::f64s::from_slice(simd, scores) + S::f64s::from_slice(simd, emissions);
+        sum.store_slice(scores);
+    }
+    for (score, emission) in scores.into_remainder().iter_mut().zip(emissions.remainder()) {
+        *score += emission;
+    }
+}
+
+fn sparse_step(sparse: &Sparse, scores: &[f64], next: &mut [f64]) {
+    for (to, best) in next.iter_mut().enumerate() {
+        let (sources, arcs) = sparse.incoming(to);
+        let entries = sources.iter().zip(arcs).map(|(&from, arc)| scores[from as usize] + arc);
+        *best = entries.fold(f64::NEG_INFINITY, higher);
+    }
+}
+
+#[inline]
+fn predecessor(sparse: &Sparse, scores: &[f64], to: usize) -> usize {
+    let (sources, arcs) = sparse.incoming(to);
+    let mut best = (0, f64::NEG_INFINITY);
+    for (&from, arc) in sources.iter().zip(arcs) {
+        if scores[from as usize] + arc > best.1 {
+            best = (from as usize, scores[from as usize] + arc);
+        }
+    }
+    best.0
+}

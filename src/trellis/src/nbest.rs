@@ -1,0 +1,114 @@
+//! The n best paths: A* from the last step to the first, with Viterbi's scores as its estimate.
+
+use bestpath_search::{Graph, RankedPaths};
+use bestpath_support::interrupt::Pacer;
+use bestpath_support::{Result, invalid};
+
+use crate::astar::check_nodes;
+use crate::emissions::Emissions;
+use crate::table::Table;
+use crate::transitions::visit_allowed;
+use crate::{Path, Trellis};
+
+const MAX_PATHS: usize = 1_000_000;
+/// The most steps in all the paths returned.
+const MAX_PATH_STEPS: usize = 20_000_000;
+
+impl Trellis {
+    /// The `n` best paths, or all if there are fewer. The first is [`Trellis::viterbi`]'s.
+    pub fn nbest(&self, emissions: &dyn Emissions, n: usize) -> Result<Vec<Path>> {
+        let steps = emissions.steps();
+        if n <= 1 || steps == 0 {
+            return (0..n.min(1)).map(|_| self.viterbi(emissions)).collect();
+        }
+        check_nodes("nbest", steps.saturating_mul(self.states()))?;
+        let graph = Backwards { trellis: self, scores: self.score_table(emissions)?, steps };
+        let allowed = (MAX_PATH_STEPS / steps).clamp(1, MAX_PATHS);
+        if n > allowed && graph.has_more_paths_than(allowed)? {
+            return Err(invalid!("n is {n}, but the limit for {steps} steps is {allowed} paths"));
+        }
+
+        let ranked = RankedPaths::new(&graph, |node| graph.score(node)).take(n);
+        let mut paths =
+            ranked.map(|path| Ok(graph.path(&path?.nodes))).collect::<Result<Vec<_>>>()?;
+        self.rescore(emissions, &mut paths)?;
+        paths.retain(|path| path.score > f64::NEG_INFINITY);
+        if paths.is_empty() {
+            return Err(self.no_path(emissions));
+        }
+        // Paths that tie but for rounding may have come in either order.
+        paths.sort_by(|a, b| b.score.partial_cmp(&a.score).expect("scores are not NaN"));
+        Ok(paths)
+    }
+}
+
+/// The trellis from its end to its start. Node `n` is the `n`th cell of the table from the back.
+///
+/// Emissions count towards a node's estimate instead of the arcs. The choices at a node then have
+/// the very sums that Viterbi compared, and so its ties.
+struct Backwards<'t> {
+    trellis: &'t Trellis,
+    scores: Table,
+    steps: usize,
+}
+
+impl Backwards<'_> {
+    fn cells(&self) -> usize {
+        self.steps * self.scores.stride()
+    }
+
+    /// The best score from the start to a node; 0 for the start itself.
+    fn score(&self, node: usize) -> f64 {
+        self.cells().checked_sub(node).map_or(0.0, |cell| self.scores.values()[cell])
+    }
+
+    fn path(&self, nodes: &[usize]) -> Path {
+        let cells = nodes[1..=self.steps].iter().rev().map(|node| self.cells() - node);
+        Path { states: cells.map(|cell| cell % self.scores.stride()).collect(), score: 0.0 }
+    }
+
+    /// Counts the paths' endings, which only grow in number as they grow in length.
+    fn has_more_paths_than(&self, limit: usize) -> Result<bool> {
+        let mut endings = vec![0_u32; self.node_count()];
+        let (mut paths, mut pacer) = (1, Pacer::default());
+        endings[0] = 1;
+        for node in 0..self.node_count() - 1 {
+            let here = endings[node];
+            if here == 0 {
+                continue;
+            }
+            paths -= here as usize;
+            self.arcs_from(node, |to, _| {
+                if self.score(to) > f64::NEG_INFINITY {
+                    endings[to] += here;
+                    paths += here as usize;
+                }
+            });
+            if paths > limit {
+                return Ok(true);
+            }
+            pacer.spend(self.trellis.states())?;
+        }
+        Ok(false)
+    }
+}
+
+impl Graph for Backwards<'_> {
+    fn node_count(&self) -> usize {
+        self.cells() + 2
+    }
+
+    fn arcs_from(&self, node: usize, mut visit: impl FnMut(usize, f64)) {
+        let (cell, stride) = (self.cells() - node, self.scores.stride());
+        let (step, state) = (cell / stride, cell % stride);
+        if step == 0 {
+            return visit(self.cells() + 1, 0.0);
+        }
+        let first_of_step_before = self.cells() - (step - 1) * stride;
+        let visit = |from, score| visit(first_of_step_before - from, score);
+        match node {
+            0 => visit_allowed(self.trellis.end(), visit),
+            _ => self.trellis.transitions().arcs_to(state, visit),
+        }
+    }
+}

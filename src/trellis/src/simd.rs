@@ -1,0 +1,139 @@
+//! The choice of instruction set, and the vector operations that the kernels share.
+
+use std::env;
+use std::sync::LazyLock;
+
+use bestpath_support::{Result, invalid};
+use fearless_simd::Level;
+use fearless_simd::prelude::*;
+
+const CAP_VARIABLE: &str = "BESTPATH_SIMD";
+const CAPS: [&str; 4] = ["avx512", "avx2", "neon", "portable"];
+
+static CHOSEN: LazyLock<Result<(&str, Level)>> =
+    LazyLock::new(|| choose(&env::var_os(CAP_VARIABLE).unwrap_or_default().to_string_lossy()));
+
+/// The widest level that the CPU has and `BESTPATH_SIMD` allows.
+pub(crate) fn level() -> Result<Level> {
+    CHOSEN.clone().map(|(_, level)| level)
+}
+
+/// The name of the instruction set in use, as `BESTPATH_SIMD` spells it.
+pub fn simd_name() -> Result<&'static str> {
+    CHOSEN.clone().map(|(name, _)| name)
+}
+
+/// The levels that this CPU has, widest first.
+pub(crate) fn available() -> Vec<(&'static str, Level)> {
+    let mut levels = Vec::new();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    {
+        levels.extend(Level::new().as_avx512().map(|simd| ("avx512", Level::Avx512(simd))));
+        levels.extend(Level::new().as_avx2().map(|simd| ("avx2", Level::Avx2(simd))));
+    }
+    #[cfg(target_arch = "aarch64")]
+    levels.extend(Level::new().as_neon().map(|simd| ("neon", Level::Neon(simd))));
+    levels.push(("portable", Level::baseline()));
+    levels
+}
+
+fn choose(cap: &str) -> Result<(&'static str, Level)> {
+    let cap = cap.trim();
+    let Some(widest) =
+        CAPS.iter().position(|name| cap.is_empty() || name.eq_ignore_ascii_case(cap))
+    else {
+        return Err(invalid!("{CAP_VARIABLE} is {cap:?}; expected one of {}", CAPS.join(", ")));
+    };
+    let allowed = available().into_iter().find(|(name, _)| CAPS[widest..].contains(name));
+    Ok(allowed.expect("every cap allows the portable level"))
+}
+
+/// A padded row as vectors.
+#[inline(always)]
+pub(crate) fn vectors<S: Simd>(simd: S, row: &[f64]) -> impl Iterator<Item = S::f64s> {
+    row.chunks_exact(S::f64s::LEN).map(
+        #[inline(always)]
+        move |chunk| S::f64s::from_slice(simd, chunk),
+    )
+}
+
+/// The running maximum of a row that is seen one vector at a time.
+pub(crate) struct Leaders<S: Simd> {
+    values: S::f64s,
+    /// Places are held as floats, which every level can select and compare.
+    places: S::f64s,
+    next_places: S::f64s,
+}
+
+impl<S: Simd> Leaders<S> {
+    #[inline(always)]
+    pub(crate) fn new(simd: S) -> Self {
+        let places = S::f64s::from_fn(simd, |lane| lane as f64);
+        Self { values: S::f64s::splat(simd, f64::NEG_INFINITY), places, next_places: places }
+    }
+
+    #[inline(always)]
+    pub(crate) fn see(&mut self, values: S::f64s) {
+        self.places = values.simd_gt(self.values).select(self.next_places, self.places);
+        self.values = self.values.max(values);
+        self.next_places += S::f64s::LEN as f64;
+    }
+
+    /// The lowest place that holds the maximum, and the maximum.
+    #[inline(always)]
+    pub(crate) fn best(&self) -> (usize, f64) {
+        let best = self.values.reduce_max();
+        let place = self.values.simd_eq(best).select(self.places, self.next_places).reduce_min();
+        (place as u32 as usize, best)
+    }
+}
+
+/// The lowest place at which the sum of two padded rows is highest, and that sum.
+#[inline(always)]
+pub(crate) fn best_sum<S: Simd>(simd: S, left: &[f64], right: &[f64]) -> (usize, f64) {
+    let mut leaders = Leaders::new(simd);
+    for (left, right) in vectors(simd, left).zip(vectors(simd, right)) {
+        leaders.see(left + right);
+    }
+    leaders.best()
+}
+
+/// The lowest place at which a padded row is highest, and its value there.
+#[inline(always)]
+pub(crate) fn best_of<S: Simd>(simd: S, row: &[f64]) -> (usize, f64) {
+    let mut leaders = Leaders::new(simd);
+    for values in vectors(simd, row) {
+        leaders.see(values);
+    }
+    leaders.best()
+}
+
+/// The highest of some scores, none of them NaN; `-inf` if there are none.
+#[inline]
+pub(crate) fn highest(scores: &[f64]) -> f64 {
+    scores.iter().copied().fold(f64::NEG_INFINITY, f64::max)
+}
+
+/// `f64::max` without its care for NaN, which makes it one instruction.
+#[inline(always)]
+pub(crate) fn higher(left: f64, right: f64) -> f64 {
+    if left > right { left } else { right }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cap_never_raises_the_level() {
+        let name = |cap| choose(cap).unwrap().0;
+        assert_eq!(name(""), available()[0].0);
+        assert_eq!(name(" Portable\n"), "portable");
+        assert_ne!(name("avx2"), "avx512");
+    }
+
+    #[test]
+    fn an_unknown_cap_is_an_error() {
+        assert!(choose("avx3").unwrap_err().to_string().contains("BESTPATH_SIMD is \"avx3\""));
+    }
+}

@@ -1,0 +1,149 @@
+//! Viterbi: a forward pass that fills rows of scores, and a walk back through them.
+//!
+//! A long sequence passes through a window of rows. When the window is full, the path through it
+//! is traced from the best state so far, which is a guess; but paths merge as they go back, so the
+//! part well before the window's end is nearly always right. That part is kept, and the next
+//! window starts there. At the end each guess is compared with the truth, and a window that was
+//! wrong is computed again from a copy of its first row. So the result is exact, the memory is
+//! at most about the square root of the full table's, and the worst case is a second pass.
+
+mod batch;
+mod lanes;
+mod stream;
+mod trace;
+
+use std::ops::Range;
+
+use bestpath_support::Result;
+use fearless_simd::dispatch;
+
+use crate::emissions::{Emissions, Reader};
+use crate::kernel::Throttle;
+use crate::simd::best_of;
+use crate::table::{Line, Table};
+use crate::{Path, Trellis};
+pub use batch::{SKIPPED, Selection};
+pub use stream::Stream;
+use trace::Trace;
+
+/// The scores in a window, unless the sequence calls for more: they fit a second-level cache.
+const WINDOW_SCORES: usize = 1 << 15;
+
+impl Trellis {
+    /// The best path. Among equals it has the lowest last state, then the lowest predecessors.
+    pub fn viterbi(&self, emissions: &dyn Emissions) -> Result<Path> {
+        let mut states = vec![0; emissions.steps()];
+        let score = Decoder::new(self).viterbi(emissions, &mut states)?;
+        Ok(Path { states, score })
+    }
+
+    /// The best score of reaching each state at each step.
+    pub(crate) fn score_table(&self, emissions: &dyn Emissions) -> Result<Table> {
+        let mut decoder = Decoder::new(self);
+        decoder.fill(emissions, 0, 0..emissions.steps())?;
+        Ok(decoder.rows)
+    }
+}
+
+/// Decodes one sequence after another in the same memory.
+#[derive(Debug)]
+pub struct Decoder<'t> {
+    trellis: &'t Trellis,
+    reader: Reader<'t>,
+    throttle: Throttle,
+    rows: Table,
+    lanes: Vec<Line>,
+}
+
+/// A window whose path was traced from a guess.
+struct Guess {
+    /// Its first step, and the step at which the next window starts.
+    first: usize,
+    seam: usize,
+    state_at_seam: usize,
+    first_row: Vec<f64>,
+}
+
+impl<'t> Decoder<'t> {
+    pub fn new(trellis: &'t Trellis) -> Self {
+        Self {
+            trellis,
+            reader: Reader::new(trellis),
+            throttle: Throttle::default(),
+            rows: Table::empty(trellis.states()),
+            lanes: Vec::new(),
+        }
+    }
+
+    /// Writes [`Trellis::viterbi`]'s path to `states` and returns its score.
+    ///
+    /// # Panics
+    /// Unless there is one place in `states` for each step.
+    pub fn viterbi(&mut self, emissions: &dyn Emissions, states: &mut [usize]) -> Result<f64> {
+        assert_eq!(states.len(), emissions.steps(), "one state for each step");
+        let steps = states.len();
+        let window = (WINDOW_SCORES / self.rows.stride()).max((steps / 8).clamp(16, 256));
+        self.viterbi_in_windows(emissions, states, window.max(steps.isqrt()))
+    }
+
+    pub(crate) fn viterbi_in_windows(
+        &mut self,
+        emissions: &dyn Emissions,
+        states: &mut [usize],
+        window: usize,
+    ) -> Result<f64> {
+        let (trellis, steps) = (self.trellis, states.len());
+        if steps == 0 {
+            return Ok(0.0);
+        }
+        let overlap = (window / 4).clamp(1, 256);
+        let (mut first, mut filled, mut guesses) = (0, 0, Vec::new());
+        while first + window < steps {
+            let end = first + window;
+            self.fill(emissions, first, filled..end)?;
+            let last_row = self.rows.row(window - 1);
+            states[end - 1] = dispatch!(trellis.level, simd => best_of(simd, last_row).0);
+            self.trace(&mut states[first..end]);
+            let (seam, first_row) = (end - overlap, self.rows.row(0).to_vec());
+            guesses.push(Guess { first, seam, state_at_seam: states[seam], first_row });
+            self.rows.move_to_front(window - overlap..window);
+            (first, filled) = (seam, end);
+        }
+
+        self.fill(emissions, first, filled..steps)?;
+        let (last, score) = trellis.best_last(self.rows.row(steps - 1 - first));
+        if score == f64::NEG_INFINITY {
+            return Err(trellis.no_path(emissions));
+        }
+        states[steps - 1] = last;
+        self.trace(&mut states[first..]);
+
+        for Guess { first, seam, state_at_seam, first_row } in guesses.into_iter().rev() {
+            if states[seam] != state_at_seam {
+                self.rows.row_mut(0).copy_from_slice(&first_row);
+                self.fill(emissions, first, first + 1..seam)?;
+                self.trace(&mut states[first..=seam]);
+            }
+        }
+        Ok(score)
+    }
+
+    /// Computes the rows of `steps`, in a table whose first row is that of step `first`.
+    fn fill(&mut self, emissions: &dyn Emissions, first: usize, steps: Range<usize>) -> Result<()> {
+        self.rows.grow_to(steps.end - first)?;
+        for mut steps in self.trellis.blocks(steps) {
+            let mut block = self.reader.read(emissions, steps.clone())?;
+            if steps.start == 0 {
+                self.trellis.begin(self.rows.row_mut(0), block);
+                (steps.start, block) = (1, &block[self.trellis.states()..]);
+            }
+            let rows = self.rows.rows_mut(steps.start - 1 - first..steps.end - first);
+            self.trellis.advance(rows, block, &mut self.throttle)?;
+        }
+        Ok(())
+    }
+
+    fn trace(&self, states: &mut [usize]) {
+        self.trellis.walk_back(Trace { rows: &self.rows, states });
+    }
+}

@@ -9,12 +9,23 @@ if TYPE_CHECKING:
     from ._segment.evaluation import SegmentationScores
     from ._segment.lattice import Lattice
     from ._segment.segmenter import Segmenter, cut
+    from ._trellis.labels import label_constraints
+    from ._trellis.paths import Path, Paths
+    from ._trellis.trellis import Stream, Trellis, astar, simd_level, viterbi
 else:
     _HOMES = {
         "Lattice": "._segment.lattice",
+        "Path": "._trellis.paths",
+        "Paths": "._trellis.paths",
         "SegmentationScores": "._segment.evaluation",
         "Segmenter": "._segment.segmenter",
+        "Stream": "._trellis.trellis",
+        "Trellis": "._trellis.trellis",
+        "astar": "._trellis.trellis",
         "cut": "._segment.segmenter",
+        "label_constraints": "._trellis.labels",
+        "simd_level": "._trellis.trellis",
+        "viterbi": "._trellis.trellis",
     }
     _SUBMODULES = ("corpus", "hmm", "jieba", "observations", "reference")
 
@@ -36,8 +47,16 @@ __all__ = [
     "Lattice",
     "ModelFileError",
     "NoPathError",
+    "Path",
+    "Paths",
     "SegmentationScores",
     "Segmenter",
+    "Stream",
+    "Trellis",
     "__version__",
+    "astar",
     "cut",
+    "label_constraints",
+    "simd_level",
+    "viterbi",
 ]

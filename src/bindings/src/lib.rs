@@ -6,6 +6,7 @@ mod gil;
 mod segment;
 mod store;
 mod text;
+mod trellis;
 
 use pyo3::prelude::*;
 
@@ -17,6 +18,7 @@ const SUBMODULES: &[(&str, Register)] = &[
     ("files", files::register),
     ("segment", segment::register),
     ("store", store::register),
+    ("trellis", trellis::register),
 ];
 
 #[pymodule]

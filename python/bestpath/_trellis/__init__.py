@@ -1,0 +1,1 @@
+"""`Trellis`, and the reading of its arguments."""

@@ -1,0 +1,66 @@
+"""The sequences of a batch, and which of their steps count."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .scores import as_array, as_emissions, as_indices
+
+
+class Batch(NamedTuple):
+    emissions: NDArray[Any] | list[NDArray[Any]]
+    width: int
+    lengths: NDArray[np.uintp]
+    mask: NDArray[np.bool_] | None
+
+
+def as_batch(emissions: Any, lengths: Any, mask: Any, states: int) -> Batch:
+    if _is_ragged(emissions):
+        emissions = [
+            as_emissions(sequence, states, name=f"emissions[{index}]")
+            for index, sequence in enumerate(emissions)
+        ]
+        steps = np.fromiter(map(len, emissions), np.uintp, len(emissions))
+        width = int(steps.max(initial=0))
+    else:
+        emissions = as_emissions(emissions, states, ndim=3)
+        width = emissions.shape[1]
+        steps = np.full(len(emissions), width, np.uintp)
+    if mask is not None:
+        mask = _as_mask(mask, steps, width)
+    if lengths is not None:
+        steps = as_indices("lengths", lengths, len(steps), "sequence", maximum=steps)
+    return Batch(emissions, width, steps, mask)
+
+
+def _is_ragged(value: Any) -> bool:
+    """Whether `value` is a collection of sequences, and not one array."""
+    if hasattr(value, "__array__"):
+        return getattr(value, "dtype", None) == np.dtype(object) and np.ndim(value) == 1
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+
+
+def _as_mask(value: Any, steps: NDArray[np.uintp], width: int) -> NDArray[np.bool_]:
+    if _is_ragged(value):
+        rows = [as_array(f"mask[{index}]", row) for index, row in enumerate(value)]
+        if len(rows) != len(steps):
+            raise ValueError(f"mask has {len(rows)} rows; expected {len(steps)}, one a sequence")
+        for index, (row, length) in enumerate(zip(rows, steps, strict=True)):
+            if row.shape not in ((length,), (width,)):
+                raise ValueError(f"mask[{index}] has shape {row.shape}; expected ({length},)")
+        mask = np.zeros((len(rows), width), np.result_type(bool, *{row.dtype for row in rows}))
+        for padded, row in zip(mask, rows, strict=True):
+            padded[: len(row)] = row
+    else:
+        mask = as_array("mask", value)
+    if mask.shape != (len(steps), width):
+        raise ValueError(f"mask has shape {mask.shape}; expected {(len(steps), width)}")
+    kept = np.ascontiguousarray(mask != 0)
+    if mask.dtype.kind != "b" and (wrong := kept != mask).any():
+        index, step = np.argwhere(wrong)[0]
+        raise ValueError(
+            f"mask[{index}, {step}] is {mask[index, step]}; expected 1 to keep a step, 0 to skip it"
+        )
+    return kept

@@ -1,0 +1,44 @@
+"""What decoding returns."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .scores import Scores, States
+
+
+class Stats(NamedTuple):
+    """The work of an A* search: queue entries made, nodes expanded, and closed nodes reopened."""
+
+    pushed: int
+    expanded: int
+    reopened: int
+
+
+@dataclass(slots=True, eq=False)
+class Path:
+    """A state for each step, and the path's score. It unpacks as `states, score`.
+
+    `stats` is set by A* alone, and doesn't count in comparisons.
+    """
+
+    states: States
+    score: float
+    stats: Stats | None = None
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.states, self.score))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Path):
+            return NotImplemented
+        return self.score == other.score and np.array_equal(self.states, other.states)
+
+
+class Paths(NamedTuple):
+    """The best paths of N sequences: `states` (N, T), -1 at skipped steps, and `scores` (N,)."""
+
+    states: States
+    scores: Scores

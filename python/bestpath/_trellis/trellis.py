@@ -1,0 +1,234 @@
+"""Decoding any scores: a network's logits, a pitch tracker's frames, a genome."""
+
+import sys
+from collections.abc import Callable, Iterable
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._arguments import thread_count, whole_number
+from .._core import trellis as _core
+from . import probabilities
+from .batches import as_batch
+from .paths import Path, Paths, Stats
+from .scores import Scores, States, as_array, as_indices, as_matrix, as_vector, is_sparse
+
+Heuristic = Literal["auto", "zero", "emission", "transition+emission"]
+
+_MAX_STATES = 10_000_000
+_MAX_STATES_TO_EXPAND = 16_384
+
+
+class Trellis:
+    """The scores of moving between K states, and of starting and ending in each.
+
+    Scores are natural logarithms: they add up along a path, higher is better, and `-inf` forbids.
+    `transitions` is (K, K), indexed [from, to]; `start` and `end` are (K,), all zero by default.
+    The methods take `emissions`, (T, K): the score of each state at each step.
+
+    A trellis is immutable, picklable, and safe to share between threads.
+
+    >>> sticky = Trellis([[0, -3], [-3, 0]])
+    >>> sticky.viterbi([[2, 0], [0, 1], [2, 0]]).states
+    array([0, 0, 0])
+    """
+
+    __slots__ = ("_core",)
+
+    def __init__(
+        self, transitions: ArrayLike, start: ArrayLike | None = None, end: ArrayLike | None = None
+    ) -> None:
+        matrix = as_matrix("transitions", transitions)
+        self._core = _core.Trellis.from_matrix(matrix, *_boundaries(start, end, len(matrix)))
+
+    @classmethod
+    def from_probabilities(
+        cls, transitions: Any, start: ArrayLike | None = None, end: ArrayLike | None = None
+    ) -> Self:
+        """From probabilities, with `transitions` dense or SciPy sparse. Emissions stay logarithms.
+
+        `start` sums to 1, and so does each row, alone or with its `end`; a row of zeros is a state
+        that nothing follows. A sum within 0.02 of 1 is renormalised, and any other is an error.
+        """
+        if is_sparse(transitions):
+            sources, targets, scores, end = probabilities.arc_scores(transitions, end)
+            states = transitions.shape[0]
+            start = probabilities.start_scores(start, states)
+            return cls.from_arcs(states, sources, targets, scores, start, end)
+        scores, end = probabilities.matrix_scores(transitions, end)
+        return cls(scores, probabilities.start_scores(start, len(scores)), end)
+
+    @classmethod
+    def from_arcs(
+        cls,
+        n_states: int,
+        sources: ArrayLike,
+        targets: ArrayLike,
+        scores: ArrayLike,
+        start: ArrayLike | None = None,
+        end: ArrayLike | None = None,
+    ) -> Self:
+        """From the allowed moves alone: `sources[i]` to `targets[i]` scores `scores[i]`."""
+        states = whole_number("n_states", n_states, maximum=_MAX_STATES)
+        arcs = as_array("sources", sources).size
+        trellis = cls.__new__(cls)
+        trellis._core = _core.Trellis.from_arcs(
+            states,
+            as_indices("sources", sources, arcs, "arc", states - 1).astype(np.uint32),
+            as_indices("targets", targets, arcs, "arc", states - 1).astype(np.uint32),
+            as_vector("scores", scores, arcs, "arc"),
+            *_boundaries(start, end, states),
+        )
+        return trellis
+
+    @property
+    def n_states(self) -> int:
+        """K, the number of states."""
+        return self._core.states
+
+    @property
+    def transitions(self) -> Scores:
+        """A read-only copy of the (K, K) scores. For a very large sparse trellis, use `arcs`."""
+        if (matrix := self._core.matrix()) is None:
+            if self.n_states > _MAX_STATES_TO_EXPAND:
+                raise ValueError(f"a matrix of {self.n_states:,} states is too large; use arcs()")
+            sources, targets, scores = self.arcs()
+            matrix = np.full((self.n_states, self.n_states), -np.inf)
+            matrix[sources, targets] = scores
+        return _read_only(matrix)
+
+    @property
+    def start(self) -> Scores:
+        """A read-only copy of the (K,) start scores."""
+        return _read_only(self._core.start())
+
+    @property
+    def end(self) -> Scores:
+        """A read-only copy of the (K,) end scores."""
+        return _read_only(self._core.end())
+
+    def arcs(self) -> tuple[States, States, Scores]:
+        """The sources, targets and scores of the allowed moves."""
+        return self._core.arcs()
+
+    def viterbi(self, emissions: ArrayLike) -> Path:
+        """The best path. Among equals it has the lowest last state, then the lowest predecessors.
+
+        Raises `NoPathError` if every path is forbidden.
+        """
+        states, score = self._core.viterbi(emissions)
+        return Path(states, score)
+
+    def viterbi_batch(
+        self,
+        emissions: ArrayLike | Iterable[ArrayLike],
+        lengths: ArrayLike | None = None,
+        mask: ArrayLike | Iterable[ArrayLike] | None = None,
+        threads: int | None = None,
+    ) -> Paths:
+        """The best path of each sequence in an (N, T, K) array, or in a list of (T_i, K) arrays.
+
+        A step at or past its sequence's length, or where the (N, T) `mask` is 0, is skipped: its
+        scores aren't read, the steps around it become neighbours, and its state is -1.
+        """
+        batch = as_batch(emissions, lengths, mask, self.n_states)
+        return Paths(*self._core.viterbi_batch(*batch, thread_count(threads)))
+
+    def astar(self, emissions: ArrayLike, heuristic: Heuristic = "auto") -> Path:
+        """The best path by A* search, with the search's work in `.stats`.
+
+        Every heuristic is exact, and "auto" is the fastest. Among equal paths any may be returned.
+        """
+        states, score, stats = self._core.astar(emissions, heuristic)
+        return Path(states, score, Stats(*stats))
+
+    def nbest(self, emissions: ArrayLike, n: int) -> list[Path]:
+        """The `n` best paths, best first, or all of them if there are fewer."""
+        n = min(whole_number("n", n, maximum=2**1024), sys.maxsize)
+        return [Path(states, score) for states, score in self._core.nbest(emissions, n)]
+
+    def stream(self) -> "Stream":
+        """A decoder for one sequence that arrives in chunks."""
+        return Stream(self)
+
+    def __reduce__(self) -> tuple[Callable[..., Self], tuple[Any, ...]]:
+        if (matrix := self._core.matrix()) is not None:
+            return type(self), (matrix, self.start, self.end)
+        return type(self).from_arcs, (self.n_states, *self.arcs(), self.start, self.end)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {self.n_states:,} state{'s' * (self.n_states > 1)}>"
+
+
+class Stream:
+    """Viterbi on a sequence that is still arriving. It holds only the undecided steps.
+
+    The states that `push` and `finish` return, joined, are those of `Trellis.viterbi`.
+    """
+
+    __slots__ = ("_core", "_score")
+
+    def __init__(self, trellis: Trellis) -> None:
+        self._core = trellis._core.stream()
+        self._score: float | None = None
+
+    @property
+    def pending(self) -> int:
+        """How many steps are held because their states aren't yet certain."""
+        return self._core.pending
+
+    @property
+    def score(self) -> float | None:
+        """The score of the whole path, once the stream is finished."""
+        return self._score
+
+    def push(self, chunk: ArrayLike) -> States:
+        """Take (T, K) more emissions, and return the states that no later step can change."""
+        return self._core.push(chunk)
+
+    def finish(self) -> States:
+        """End the sequence, and return the remaining states."""
+        states, self._score = self._core.finish()
+        return states
+
+
+def viterbi(
+    emissions: ArrayLike,
+    transitions: ArrayLike,
+    start: ArrayLike | None = None,
+    end: ArrayLike | None = None,
+) -> Path:
+    """`Trellis(transitions, start, end).viterbi(emissions)`. Keep a `Trellis` for repeated use."""
+    return Trellis(transitions, start, end).viterbi(emissions)
+
+
+def astar(
+    emissions: ArrayLike,
+    transitions: ArrayLike,
+    start: ArrayLike | None = None,
+    end: ArrayLike | None = None,
+    heuristic: Heuristic = "auto",
+) -> Path:
+    """`Trellis(transitions, start, end).astar(emissions, heuristic)`."""
+    return Trellis(transitions, start, end).astar(emissions, heuristic)
+
+
+def simd_level() -> str:
+    """The instruction set in use: "avx512", "avx2", "neon" or "portable".
+
+    The environment variable `BESTPATH_SIMD`, read once, caps it at one of these.
+    """
+    return _core.simd_level()
+
+
+def _boundaries(start: Any, end: Any, states: int) -> tuple[Scores | None, Scores | None]:
+    return (
+        None if start is None else as_vector("start", start, states),
+        None if end is None else as_vector("end", end, states),
+    )
+
+
+def _read_only(array: Scores) -> Scores:
+    array.flags.writeable = False
+    return array

@@ -1,0 +1,200 @@
+//! `bestpath._core.trellis`: decoding scores that the user brings.
+
+mod batch;
+pub mod scores;
+mod stream;
+
+use std::sync::Arc;
+
+use bestpath_trellis::{Decoder, Emissions, Search, Stats, Transitions};
+use bytemuck::{cast_slice_mut, cast_vec};
+use numpy::prelude::*;
+use numpy::{Ix2, PyArray1, PyArray2, PyReadonlyArray1, PyReadonlyArray2};
+use pyo3::prelude::*;
+
+use crate::errors::OrRaise;
+use crate::gil::detach;
+use scores::{Floats, new_array};
+
+/// Below this many transitions a call takes microseconds, and getting the GIL back might take
+/// milliseconds.
+const BRIEF_WORK: usize = 1 << 14;
+
+type Vector<'py, T> = Bound<'py, PyArray1<T>>;
+type Boundary<'py> = Option<PyReadonlyArray1<'py, f64>>;
+
+#[pyclass(frozen, module = "bestpath._core.trellis")]
+pub struct Trellis {
+    pub inner: Arc<bestpath_trellis::Trellis>,
+}
+
+impl From<bestpath_trellis::Trellis> for Trellis {
+    fn from(trellis: bestpath_trellis::Trellis) -> Self {
+        Self { inner: Arc::new(trellis) }
+    }
+}
+
+impl Trellis {
+    pub fn emissions<'py>(&self, value: &Bound<'py, PyAny>) -> PyResult<Floats<'py, Ix2>> {
+        Floats::extract(value, self.inner.states())
+    }
+}
+
+#[pymethods]
+impl Trellis {
+    #[staticmethod]
+    fn from_matrix(
+        py: Python<'_>,
+        transitions: PyReadonlyArray2<'_, f64>,
+        start: Boundary<'_>,
+        end: Boundary<'_>,
+    ) -> PyResult<Self> {
+        let (states, transitions) = (transitions.shape()[0], transitions.as_slice()?);
+        let (start, end) = (as_slice(&start)?, as_slice(&end)?);
+        detach(py, || bestpath_trellis::Trellis::new(states, transitions, start, end))
+            .map(Self::from)
+    }
+
+    #[staticmethod]
+    fn from_arcs(
+        py: Python<'_>,
+        states: usize,
+        sources: PyReadonlyArray1<'_, u32>,
+        targets: PyReadonlyArray1<'_, u32>,
+        scores: PyReadonlyArray1<'_, f64>,
+        start: Boundary<'_>,
+        end: Boundary<'_>,
+    ) -> PyResult<Self> {
+        let pairs = sources.as_slice()?.iter().zip(targets.as_slice()?);
+        let arcs = pairs.zip(scores.as_slice()?).map(|((&from, &to), &score)| (from, to, score));
+        let (start, end) = (as_slice(&start)?, as_slice(&end)?);
+        detach(py, || bestpath_trellis::Trellis::from_arcs(states, arcs.collect(), start, end))
+            .map(Self::from)
+    }
+
+    fn without_shortcuts(&self) -> Self {
+        self.inner.without_shortcuts().into()
+    }
+
+    #[getter]
+    fn states(&self) -> usize {
+        self.inner.states()
+    }
+
+    fn start<'py>(&self, py: Python<'py>) -> Vector<'py, f64> {
+        self.inner.start().to_pyarray(py)
+    }
+
+    fn end<'py>(&self, py: Python<'py>) -> Vector<'py, f64> {
+        self.inner.end().to_pyarray(py)
+    }
+
+    /// The transitions, if they are stored as a matrix.
+    fn matrix<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray2<f64>>>> {
+        let Transitions::Dense(dense) = self.inner.transitions() else { return Ok(None) };
+        let states = self.inner.states();
+        let (matrix, ()) = new_array(py, (states, states), |cells| {
+            let rows = cells.chunks_exact_mut(states).enumerate();
+            rows.for_each(|(from, row)| row.copy_from_slice(dense.row(from)));
+            Ok(())
+        })?;
+        Ok(Some(matrix))
+    }
+
+    fn arcs<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> (Vector<'py, isize>, Vector<'py, isize>, Vector<'py, f64>) {
+        let mut arcs: (Vec<_>, Vec<_>, Vec<_>) = Default::default();
+        for from in 0..self.inner.states() {
+            self.inner.transitions().arcs_from(from, |to, score| arcs.extend([(from, to, score)]));
+        }
+        (states_array(py, arcs.0), states_array(py, arcs.1), arcs.2.into_pyarray(py))
+    }
+
+    fn viterbi<'py>(&self, emissions: &Bound<'py, PyAny>) -> PyResult<(Vector<'py, isize>, f64)> {
+        let (py, floats) = (emissions.py(), self.emissions(emissions)?);
+        let scores = floats.view().scores();
+        let brief = scores.steps().saturating_mul(self.states().pow(2)) < BRIEF_WORK;
+        new_array(py, scores.steps(), |states| {
+            let mut decode = || Decoder::new(&self.inner).viterbi(&scores, cast_slice_mut(states));
+            if brief { decode().or_raise() } else { detach(py, decode) }
+        })
+    }
+
+    fn viterbi_batch<'py>(
+        &self,
+        emissions: &Bound<'py, PyAny>,
+        width: usize,
+        lengths: PyReadonlyArray1<'_, usize>,
+        mask: Option<PyReadonlyArray2<'_, bool>>,
+        threads: usize,
+    ) -> PyResult<(Bound<'py, PyArray2<isize>>, Vector<'py, f64>)> {
+        let mask = mask.as_ref().map(PyReadonlyArray2::as_slice).transpose()?;
+        let layout = batch::Layout { width, lengths: lengths.as_slice()?, mask };
+        batch::viterbi(&self.inner, emissions, layout, threads)
+    }
+
+    fn astar<'py>(
+        &self,
+        emissions: &Bound<'py, PyAny>,
+        heuristic: &str,
+    ) -> PyResult<(Vector<'py, isize>, f64, [u64; 3])> {
+        let (py, floats) = (emissions.py(), self.emissions(emissions)?);
+        let scores = floats.view().scores();
+        let Search { path, stats } = detach(py, || self.inner.astar(&scores, heuristic.parse()?))?;
+        let Stats { pushed, expanded, reopened } = stats;
+        Ok((states_array(py, path.states), path.score, [pushed, expanded, reopened]))
+    }
+
+    fn expanded_nodes(
+        &self,
+        emissions: &Bound<'_, PyAny>,
+        heuristic: &str,
+    ) -> PyResult<Vec<(usize, usize)>> {
+        let floats = self.emissions(emissions)?;
+        let scores = floats.view().scores();
+        detach(emissions.py(), || self.inner.expanded_nodes(&scores, heuristic.parse()?))
+    }
+
+    fn estimates(&self, emissions: &Bound<'_, PyAny>, heuristic: &str) -> PyResult<Vec<f64>> {
+        let floats = self.emissions(emissions)?;
+        let scores = floats.view().scores();
+        detach(emissions.py(), || self.inner.estimates(&scores, heuristic.parse()?))
+    }
+
+    fn nbest<'py>(
+        &self,
+        emissions: &Bound<'py, PyAny>,
+        n: usize,
+    ) -> PyResult<Vec<(Vector<'py, isize>, f64)>> {
+        let (py, floats) = (emissions.py(), self.emissions(emissions)?);
+        let scores = floats.view().scores();
+        let paths = detach(py, || self.inner.nbest(&scores, n))?;
+        Ok(paths.into_iter().map(|path| (states_array(py, path.states), path.score)).collect())
+    }
+
+    fn stream(&self) -> stream::Stream {
+        stream::Stream::new(&self.inner)
+    }
+}
+
+fn as_slice<'a>(scores: &'a Boundary<'_>) -> PyResult<Option<&'a [f64]>> {
+    Ok(scores.as_ref().map(PyReadonlyArray1::as_slice).transpose()?)
+}
+
+/// States as NumPy's index type, without a copy.
+pub fn states_array(py: Python<'_>, states: Vec<usize>) -> Vector<'_, isize> {
+    cast_vec(states).into_pyarray(py)
+}
+
+#[pyfunction]
+fn simd_level() -> PyResult<&'static str> {
+    bestpath_trellis::simd_name().or_raise()
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Trellis>()?;
+    module.add_class::<stream::Stream>()?;
+    module.add_function(wrap_pyfunction!(simd_level, module)?)
+}

@@ -7,6 +7,7 @@ mod segment;
 mod store;
 mod text;
 mod trellis;
+mod workspace;
 
 use pyo3::prelude::*;
 

@@ -2,11 +2,12 @@ use bestpath_segment::{Candidate, spans};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList};
 
-use super::cutting::{Workspace, cut_batch, process, tokens};
+use super::cutting::{WORKSPACE, cut_batch};
 use super::words::{code_points, listings};
 use crate::errors::OrRaise;
 use crate::gil::detach;
 use crate::store::Container;
+use crate::workspace::{Workspace, process, tokens};
 
 type CandidateFields = (usize, usize, f64, f64, Option<usize>, bool);
 type LatticeFields = (Vec<CandidateFields>, Vec<usize>, Option<Vec<usize>>);
@@ -64,6 +65,7 @@ impl Segmenter {
     #[pyo3(signature = (text, /))]
     fn cut<'py>(&self, text: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyList>> {
         process(
+            &WORKSPACE,
             text,
             |space| self.cut_in(space),
             |text, space, ()| tokens(text, &space.points, spans(&space.ends)),
@@ -72,6 +74,7 @@ impl Segmenter {
 
     fn spans<'py>(&self, text: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyList>> {
         process(
+            &WORKSPACE,
             text,
             |space| self.cut_in(space),
             |text, space, ()| {
@@ -82,6 +85,7 @@ impl Segmenter {
 
     fn cut_for_search<'py>(&self, text: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyList>> {
         process(
+            &WORKSPACE,
             text,
             |space| self.0.cut_for_search(&space.points, &mut space.scratch),
             |text, space, found| tokens(text, &space.points, found.into_iter()),
@@ -122,7 +126,10 @@ impl Segmenter {
 
 impl Segmenter {
     #[inline]
-    fn cut_in(&self, space: &mut Workspace) -> bestpath_support::Result<()> {
+    fn cut_in(
+        &self,
+        space: &mut Workspace<bestpath_segment::Scratch>,
+    ) -> bestpath_support::Result<()> {
         self.0.cut(&space.points, &mut space.scratch, &mut space.ends)
     }
 }

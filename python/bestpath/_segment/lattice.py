@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, overload
 
 if TYPE_CHECKING:
     from .._core.segment import Segmenter
+    from .._pictures.svg import Picture
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +47,17 @@ class Lattice(Sequence[Candidate]):
     def score(self) -> float:
         """The score of the best segmentation."""
         return self.candidates[self.path[-1]].total if self.path else 0.0
+
+    def draw(self) -> Picture:
+        """The lattice as SVG, with the best path marked and the offsets that A* expanded."""
+        from .._pictures.lattice import draw_lattice
+
+        return draw_lattice(self)
+
+    def _repr_svg_(self) -> str | None:
+        from .._pictures.lattice import MAX_CANDIDATES
+
+        return self.draw().svg if len(self) <= MAX_CANDIDATES else None
 
     def __len__(self) -> int:
         return len(self.candidates)

@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from .._arguments import thread_count, whole_number
 from .._core import trellis as _core
+from .._pictures.svg import Picture
+from .._pictures.trellis import check_size, draw_trellis
 from . import probabilities
 from .batches import as_batch
 from .paths import Path, Paths, Stats
@@ -151,6 +153,24 @@ class Trellis:
     def stream(self) -> "Stream":
         """A decoder for one sequence that arrives in chunks."""
         return Stream(self)
+
+    def draw(
+        self,
+        emissions: ArrayLike,
+        heuristic: Heuristic | None = None,
+        *,
+        states: Iterable[object] | None = None,
+        steps: Iterable[object] | None = None,
+    ) -> Picture:
+        """A small trellis as SVG, with its scores and best path. `states` and `steps` are labels.
+
+        With a `heuristic`, A* finds the path, and the nodes that it expanded are shaded.
+        """
+        path = self.viterbi(emissions) if heuristic is None else self.astar(emissions, heuristic)
+        check_size(len(path.states), self.n_states)
+        scores = as_array("emissions", emissions).astype(np.float64).reshape(-1, self.n_states)
+        expanded = None if heuristic is None else self._core.expanded_nodes(emissions, heuristic)
+        return draw_trellis(self, scores, path, expanded, states, steps)
 
     def __reduce__(self) -> tuple[Callable[..., Self], tuple[Any, ...]]:
         if (matrix := self._core.matrix()) is not None:

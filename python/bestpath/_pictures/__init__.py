@@ -1,0 +1,1 @@
+"""Pictures of word lattices, trellises and hidden states."""

@@ -1,0 +1,97 @@
+"""A word lattice as a row of text offsets, with an arc for each candidate word."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from .svg import (
+    BEST,
+    EXPANDED,
+    FAINT,
+    INK,
+    MARGIN,
+    MUTED,
+    PAPER,
+    Canvas,
+    Picture,
+    score_label,
+    text_width,
+)
+
+if TYPE_CHECKING:
+    from .._segment.lattice import Candidate, Lattice
+
+MAX_CANDIDATES = 1000
+_WORD_SIZE, _SCORE_SIZE = 16, 11
+_LABEL_HEIGHT, _LEVEL_HEIGHT, _NODE_SIZE, _BEND = 40, 52, 22, 36
+
+
+def draw_lattice(lattice: Lattice) -> Picture:
+    if len(lattice) > MAX_CANDIDATES:
+        raise ValueError(
+            f"the lattice has {len(lattice):,} candidates, and a picture holds at most "
+            f"{MAX_CANDIDATES:,}; draw one sentence at a time"
+        )
+    offsets = sorted({0, *(offset for word in lattice for offset in (word.start, word.end))})
+    x = {0: MARGIN + _NODE_SIZE / 2}
+    for start, end in pairwise(offsets):
+        x[end] = x[start] + _label_width(lattice.text[start:end]) + 2 * _NODE_SIZE
+    levels = _levels(lattice, set(pairwise(offsets)))
+    above, below = max([0, *levels]), -min([0, *levels])
+    axis = MARGIN + _LABEL_HEIGHT / 2 + above * _LEVEL_HEIGHT
+
+    canvas = Canvas()
+    best = set(lattice.path)
+    order = sorted(range(len(lattice)), key=best.__contains__)  # The best path goes on top.
+    for index in order:
+        left, right = x[lattice[index].start], x[lattice[index].end]
+        y = axis - levels[index] * _LEVEL_HEIGHT
+        rise = f"M{left:g} {axis:g}Q{left:g} {y:g} {left + _BEND:g} {y:g}"
+        fall = f"H{right - _BEND:g}Q{right:g} {y:g} {right:g} {axis:g}"
+        canvas.curve(rise + fall, *((BEST, 3) if index in best else (MUTED, 1)))
+    for index in order:
+        word = lattice[index]
+        centre, y = (x[word.start] + x[word.end]) / 2, axis - levels[index] * _LEVEL_HEIGHT
+        outline, ink = (BEST, BEST) if index in best else (FAINT, INK)
+        canvas.box(
+            centre, y, _label_width(word.word), _LABEL_HEIGHT, PAPER, outline, _hint(lattice, word)
+        )
+        canvas.text(centre, y - 7, word.word, _WORD_SIZE, ink)
+        canvas.text(centre, y + 11, score_label(word.score), _SCORE_SIZE, MUTED)
+    for offset in offsets:
+        fill = EXPANDED if offset in (lattice.expanded or ()) else PAPER
+        canvas.box(x[offset], axis, _NODE_SIZE, _NODE_SIZE, fill, MUTED)
+        canvas.text(x[offset], axis, str(offset), 10, MUTED)
+
+    return canvas.finish(
+        x[offsets[-1]] + _NODE_SIZE / 2 + MARGIN,
+        axis + below * _LEVEL_HEIGHT + _LABEL_HEIGHT,
+        f"best path, score {score_label(lattice.score)}",
+        astar=lattice.expanded is not None,
+    )
+
+
+def _levels(lattice: Lattice, neighbours: set[tuple[int, int]]) -> list[int]:
+    """Each word's row: 0 on the axis, else the nearest free one above (+) or below (-)."""
+    levels = [0] * len(lattice)
+    outermost: dict[tuple[int, int], int] = {}
+    for index in sorted(range(len(lattice)), key=lambda index: len(lattice[index].word)):
+        word = lattice[index]
+        if (word.start, word.end) in neighbours:
+            continue
+        span = range(word.start, word.end)
+        rows = {side: 1 + max(outermost.get((side, at), 0) for at in span) for side in (1, -1)}
+        side = min(rows, key=rows.__getitem__)
+        outermost.update({(side, at): rows[side] for at in span})
+        levels[index] = side * rows[side]
+    return levels
+
+
+def _label_width(word: str) -> float:
+    return max(48, text_width(word, _WORD_SIZE) + 16)
+
+
+def _hint(lattice: Lattice, word: Candidate) -> str:
+    before = "the start" if word.predecessor is None else lattice[word.predecessor].word
+    return f"{word.word}: best after {before}, for a total of {score_label(word.total)}"

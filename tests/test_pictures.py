@@ -1,0 +1,76 @@
+"""Lattices and trellises as SVG."""
+
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import bestpath as bp
+from bestpath._pictures.svg import BEST, EXPANDED
+
+SEGMENTER = bp.Segmenter.from_counts({"有": 180, "有意": 5, "意见": 10, "见": 2, "分歧": 1})
+STICKY = bp.Trellis([[0, -3], [-3, 0]])
+EMISSIONS = [[2, 0], [0, 1], [2, -np.inf]]
+
+
+def shapes(picture, tag, **attributes):
+    found = ElementTree.fromstring(picture.svg).iter(f"{{http://www.w3.org/2000/svg}}{tag}")
+    return [shape for shape in found if attributes.items() <= shape.attrib.items()]
+
+
+def test_a_lattice_shows_every_word_and_marks_the_best():
+    lattice = SEGMENTER.lattice("有意见分歧")
+    picture = lattice.draw()
+    assert [text.text for text in shapes(picture, "text", fill=BEST)] == ["有", "意见", "分歧"]
+    labels = {text.text for text in shapes(picture, "text")}
+    assert all({word.word, f"\u2212{-word.score:.2f}"} <= labels for word in lattice)
+    assert not shapes(picture, "rect", fill=EXPANDED)
+    assert lattice._repr_svg_() == picture.svg
+
+
+def test_the_nodes_that_astar_expanded_are_shaded():
+    in_legend = 1
+    lattice = SEGMENTER.lattice("有意见分歧", search="astar")
+    assert len(shapes(lattice.draw(), "rect", fill=EXPANDED)) == len(lattice.expanded) + in_legend
+    shaded = shapes(STICKY.draw(EMISSIONS, "transition+emission"), "rect", fill=EXPANDED)
+    assert (
+        len(shaded)
+        == len(STICKY._core.expanded_nodes(EMISSIONS, "transition+emission")) + in_legend
+    )
+
+
+def test_a_trellis_shows_its_totals_and_marks_a_node_at_each_step(tmp_path):
+    picture = STICKY.draw(EMISSIONS, states=["dry", "wet"], steps="abc")
+    assert len({node.get("y") for node in shapes(picture, "rect", stroke=BEST)}) == 1
+    assert len(shapes(picture, "rect", stroke=BEST)) == 3
+    assert {"dry", "c", "4.00", "\u2212∞"} <= {text.text for text in shapes(picture, "text")}
+    picture.save(tmp_path / "trellis.svg")
+    assert (tmp_path / "trellis.svg").read_text("utf-8") == picture.svg
+
+
+@given(
+    st.lists(
+        st.sampled_from(["<script>", "&", '"', "]]>", "\0", "\ud800", "\uffff", " ", "\n", "有"])
+    )
+)
+def test_any_text_stays_text(pieces):
+    text = "".join(pieces)
+    lattice = SEGMENTER.with_words(["<script>"]).lattice(text)
+    for picture in (lattice.draw(), STICKY.draw(EMISSIONS, states=[text, "<script>"])):
+        tags = {shape.tag.split("}")[1] for shape in ElementTree.fromstring(picture.svg).iter()}
+        assert tags <= {"svg", "rect", "path", "text", "title"}
+
+
+def test_what_cannot_be_drawn_is_refused(tmp_path):
+    lattice = SEGMENTER.lattice("有" * 2000)
+    assert lattice._repr_svg_() is None
+    with pytest.raises(ValueError, match="at most 1,000"):
+        lattice.draw()
+    with pytest.raises(ValueError, match="at most 100 steps"):
+        STICKY.draw(np.zeros((101, 2)))
+    with pytest.raises(ValueError, match="states has 1 names; expected 2"):
+        STICKY.draw(EMISSIONS, states=["dry"])
+    with pytest.raises(ValueError, match=r"should end in \.svg"):
+        STICKY.draw(EMISSIONS).save(tmp_path / "trellis.png")

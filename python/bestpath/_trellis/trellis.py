@@ -150,6 +150,14 @@ class Trellis:
         n = min(whole_number("n", n, maximum=2**1024), sys.maxsize)
         return [Path(states, score) for states, score in self._core.nbest(emissions, n)]
 
+    def log_likelihood(self, emissions: ArrayLike) -> float:
+        """The log of the summed probability of every path; `-inf` if no path is possible."""
+        return self._core.log_likelihood(emissions)
+
+    def posteriors(self, emissions: ArrayLike) -> Scores:
+        """The probability of each state at each step, given all the steps: shape (T, K)."""
+        return self._core.posteriors(emissions)
+
     def stream(self) -> "Stream":
         """A decoder for one sequence that arrives in chunks."""
         return Stream(self)

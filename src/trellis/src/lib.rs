@@ -14,6 +14,7 @@
 
 mod astar;
 mod emissions;
+mod forward_backward;
 mod kernel;
 mod nbest;
 mod simd;
@@ -27,6 +28,7 @@ mod viterbi;
 pub use astar::{Heuristic, Search};
 pub use bestpath_search::Stats;
 pub use emissions::{Emissions, Matrix, Reader};
+pub use forward_backward::{ForwardBackward, Vector};
 pub use simd::simd_name;
 pub use transitions::{Dense, Sparse, Transitions};
 pub use trellis::{Path, Trellis};

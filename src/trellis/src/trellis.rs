@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use bestpath_support::{Error, Result, invalid};
 use fearless_simd::Level;
+use once_cell::race::OnceBox;
 
 use crate::astar::TransitionBounds;
 use crate::emissions::{Emissions, Reader, first_above, refusal};
+use crate::forward_backward::Weights;
 use crate::kernel::{Kernel, Throttle};
 use crate::simd::{self, highest};
 use crate::table::Table;
@@ -36,6 +38,7 @@ pub struct Trellis {
     pub(crate) level: Level,
     pub(crate) kernel: Kernel,
     pub(crate) transition_bounds: TransitionBounds,
+    pub(crate) weights: OnceBox<Weights>,
 }
 
 impl Trellis {
@@ -107,6 +110,7 @@ impl Trellis {
             level,
             kernel: Kernel::new(states, &transitions)?,
             transition_bounds: TransitionBounds::default(),
+            weights: OnceBox::new(),
             transitions,
             boundaries,
         })
@@ -120,6 +124,7 @@ impl Trellis {
             boundaries: self.boundaries.clone(),
             kernel: Kernel::plain(self.states),
             transition_bounds: TransitionBounds::default(),
+            weights: OnceBox::new(),
             ..*self
         }
     }

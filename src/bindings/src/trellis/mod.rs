@@ -174,6 +174,22 @@ impl Trellis {
         Ok(paths.into_iter().map(|path| (states_array(py, path.states), path.score)).collect())
     }
 
+    fn log_likelihood(&self, emissions: &Bound<'_, PyAny>) -> PyResult<f64> {
+        let floats = self.emissions(emissions)?;
+        let scores = floats.view().scores();
+        detach(emissions.py(), || self.inner.log_likelihood(&scores))
+    }
+
+    fn posteriors<'py>(
+        &self,
+        emissions: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyArray2<f64>>> {
+        let (py, floats) = (emissions.py(), self.emissions(emissions)?);
+        let scores = floats.view().scores();
+        let fill = |out: &mut [f64]| detach(py, || self.inner.posteriors(&scores, out));
+        Ok(new_array(py, (scores.steps(), self.states()), fill)?.0)
+    }
+
     fn stream(&self) -> stream::Stream {
         stream::Stream::new(&self.inner)
     }

@@ -1,0 +1,292 @@
+//! One cache-sized run of steps, worked in probabilities if that is exact and else in logs.
+//!
+//! Blocks hand each other log predictions going forward and posteriors going back, so each
+//! chooses its domain alone, and an outlier slows only its own block.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f64x2, f64x4, f64x8};
+
+use super::tiles::{NARROW, SMALL};
+use super::vector::{Aligned, LN_TINY, Vector, exp_rounding_up};
+use super::{Counts, Weights, logs, scaled};
+
+/// What a block's forward rows hold.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Domain {
+    Scaled,
+    Logs,
+}
+
+/// How far a forward pass has come.
+#[derive(Debug, Clone)]
+pub struct Progress {
+    /// The log probability of each state at the next step, less `offset`.
+    pub predicted: Vec<f64>,
+    pub offset: f64,
+}
+
+/// Calls a method with the best SIMD level and the vector type that the tiles were cut for.
+macro_rules! with_vectors {
+    ($block:ident.$method:ident($($argument:expr),*)) => {
+        dispatch!($block.weights.level, simd => match $block.weights.scores.lanes {
+            NARROW => $block.$method::<_, f64x2<_>>(simd, $($argument),*),
+            SMALL => $block.$method::<_, f64x4<_>>(simd, $($argument),*),
+            _ => $block.$method::<_, f64x8<_>>(simd, $($argument),*),
+        })
+    };
+}
+
+/// Every table here has rows padded to whole vectors.
+pub struct Block<'a> {
+    weights: &'a Weights,
+    width: usize,
+    steps: usize,
+    pub domain: Domain,
+    rows: Aligned,
+    /// Emission scores going forward, and posteriors going back.
+    work: Aligned,
+    ratios: Aligned,
+    /// The row that one step hands to the next.
+    carried: Aligned,
+}
+
+impl<'a> Block<'a> {
+    pub fn new(weights: &'a Weights) -> Self {
+        let width = weights.scores.width();
+        let [rows, work, ratios] = [(); 3].map(|()| Aligned::filled(0, 0.0));
+        let carried = Aligned::filled(width, 0.0);
+        Self { weights, width, steps: 0, domain: Domain::Scaled, rows, work, ratios, carried }
+    }
+
+    fn resize(&mut self, steps: usize) {
+        self.steps = steps;
+        if self.rows.len() < steps * self.width {
+            for table in [&mut self.rows, &mut self.work, &mut self.ratios] {
+                *table = Aligned::filled(steps * self.width, 0.0);
+            }
+        }
+    }
+
+    /// Runs the forward pass over `scores`, and returns whether any path is left. With `end` the
+    /// sequence ends here, and `progress.offset` becomes its log-likelihood.
+    pub fn forward(
+        &mut self,
+        scores: &[f64],
+        end: Option<&[f64]>,
+        progress: &mut Progress,
+    ) -> bool {
+        self.resize(scores.len() / self.weights.states);
+        with_vectors!(self.forward_with(scores, end, progress))
+    }
+
+    #[inline(always)]
+    fn forward_with<S: Simd, V: Vector<S>>(
+        &mut self,
+        simd: S,
+        scores: &[f64],
+        end: Option<&[f64]>,
+        progress: &mut Progress,
+    ) -> bool {
+        let Weights { scores: arcs, probabilities, best_arc, states, .. } = self.weights;
+        let width = arcs.strip_count::<S, V>() * V::LEN;
+        let cells = self.steps * width;
+        let (rows, work) = (&mut self.rows[..cells], &mut self.work[..cells]);
+        let Progress { predicted, offset } = progress;
+
+        pad::<S, V>(simd, scores, *states, f64::NEG_INFINITY, work, width);
+        for (score, bonus) in work[cells - width..].iter_mut().zip(end.unwrap_or_default()) {
+            *score += bonus;
+        }
+        let mut subtracted = logs::subtract_best::<S, V>(simd, predicted);
+        for row in work.chunks_exact_mut(width) {
+            subtracted += logs::subtract_best::<S, V>(simd, row);
+        }
+        *offset += subtracted + best_arc * (self.steps - usize::from(end.is_some())) as f64;
+
+        exp_rounding_up::<S, V>(simd, work, rows);
+        exp_rounding_up::<S, V>(simd, predicted, &mut self.carried);
+        let scales = scaled::forward::<S, V>(simd, probabilities, &mut self.carried, rows);
+        self.domain = if scales.is_some() { Domain::Scaled } else { Domain::Logs };
+        match scales {
+            Some((scale, _)) if end.is_some() => {
+                *offset += scale + rows[cells - width..].iter().sum::<f64>().ln();
+            }
+            Some((_, scale)) => {
+                *offset += scale;
+                for strip in 0..width / V::LEN {
+                    V::read(simd, &self.carried, strip).ln().write(predicted, strip);
+                }
+            }
+            None => {
+                rows.copy_from_slice(work);
+                let Some(scale) = logs::forward::<S, V>(simd, arcs, predicted, rows) else {
+                    return false;
+                };
+                *offset += scale;
+                if end.is_some() {
+                    *offset += rows[cells - width..].iter().map(|s| s.exp()).sum::<f64>().ln();
+                }
+            }
+        }
+        true
+    }
+
+    /// Copies the forward rows to `table`, which has no padding.
+    pub fn store(&self, table: &mut [f64]) {
+        with_vectors!(self.store_with(table));
+    }
+
+    #[inline(always)]
+    fn store_with<S: Simd, V: Vector<S>>(&self, simd: S, table: &mut [f64]) {
+        unpad::<S, V>(simd, &self.rows, self.width, table, self.weights.states);
+    }
+
+    /// Takes back the rows that [`Self::store`] wrote.
+    pub fn restore(&mut self, table: &[f64], domain: Domain) {
+        self.resize(table.len() / self.weights.states);
+        self.domain = domain;
+        with_vectors!(self.restore_with(table));
+    }
+
+    #[inline(always)]
+    fn restore_with<S: Simd, V: Vector<S>>(&mut self, simd: S, table: &[f64]) {
+        let nothing = if self.domain == Domain::Scaled { 0.0 } else { f64::NEG_INFINITY };
+        let rows = &mut self.rows[..self.steps * self.width];
+        pad::<S, V>(simd, table, self.weights.states, nothing, rows, self.width);
+    }
+
+    /// Writes each step's state probabilities given the steps up to it.
+    pub fn filter(&mut self, out: &mut [f64]) {
+        with_vectors!(self.filter_with(out));
+    }
+
+    #[inline(always)]
+    fn filter_with<S: Simd, V: Vector<S>>(&mut self, simd: S, out: &mut [f64]) {
+        let rows = self.rows.chunks_exact(self.width).take(self.steps);
+        for (row, filtered) in rows.zip(self.work.chunks_exact_mut(self.width)) {
+            normalize::<S, V>(simd, self.domain, row, filtered);
+        }
+        unpad::<S, V>(simd, &self.work, self.width, out, self.weights.states);
+    }
+
+    /// Writes the posteriors. `later` holds those of the step after the block, unless the block
+    /// `is_last`, and is left holding those of its first step.
+    pub fn backward(
+        &mut self,
+        is_last: bool,
+        later: &mut [f64],
+        counts: Option<&mut Counts>,
+        out: &mut [f64],
+    ) {
+        with_vectors!(self.backward_with(is_last, later, counts, out));
+    }
+
+    #[inline(always)]
+    fn backward_with<S: Simd, V: Vector<S>>(
+        &mut self,
+        simd: S,
+        is_last: bool,
+        later: &mut [f64],
+        counts: Option<&mut Counts>,
+        out: &mut [f64],
+    ) {
+        let Weights { scores, probabilities, reversed, states, .. } = self.weights;
+        let cells = (self.steps - usize::from(is_last)) * self.width;
+        let (rows, last) = self.rows.split_at_mut(cells);
+        let (posteriors, last_posteriors) = self.work.split_at_mut(cells);
+        let carried = &mut *self.carried;
+        if is_last {
+            normalize::<S, V>(simd, self.domain, &last[..self.width], carried);
+            last_posteriors[..self.width].copy_from_slice(carried);
+        } else {
+            // Rounding would otherwise let the total drift over millions of steps.
+            normalize::<S, V>(simd, Domain::Scaled, later, carried);
+        }
+        if self.domain == Domain::Scaled {
+            let (arcs, ratios) = ([probabilities, reversed], &mut self.ratios[..cells]);
+            scaled::backward::<S, V>(simd, arcs, rows, carried, ratios, posteriors);
+            if let Some(counts) = counts {
+                scaled::count::<S, V>(simd, probabilities, rows, ratios, &mut counts.unweighted);
+            }
+        } else {
+            let counts = counts.map(|counts| &mut *counts.weighted);
+            logs::backward::<S, V>(simd, scores, rows, carried, posteriors, counts);
+        }
+        later.copy_from_slice(carried);
+        unpad::<S, V>(simd, &self.work, self.width, out, *states);
+    }
+}
+
+/// A forward row as probabilities that sum to one.
+#[inline(always)]
+fn normalize<S: Simd, V: Vector<S>>(simd: S, domain: Domain, row: &[f64], out: &mut [f64]) {
+    let strips = row.len() / V::LEN;
+    let mut sum = V::splat(simd, 0.0);
+    for strip in 0..strips {
+        let mass = match domain {
+            Domain::Scaled => V::read(simd, row, strip).zero_unless_above(scaled::ROUNDED),
+            Domain::Logs => V::read(simd, row, strip).exp_above(LN_TINY),
+        };
+        mass.write(out, strip);
+        sum += mass;
+    }
+    let sum = sum.reduce_sum();
+    for strip in 0..strips {
+        (V::read(simd, out, strip) / sum).write(out, strip);
+    }
+}
+
+/// Copies rows of `states` values into rows of `width`, filling up with `filler`.
+#[inline(always)]
+fn pad<S: Simd, V: Vector<S>>(
+    simd: S,
+    tight: &[f64],
+    states: usize,
+    filler: f64,
+    padded: &mut [f64],
+    width: usize,
+) {
+    if states == width {
+        return padded.copy_from_slice(tight);
+    }
+    let last = width / V::LEN - 1;
+    let is_state = V::from_fn(simd, |lane| (last * V::LEN + lane) as f64).simd_lt(states as f64);
+    for (step, row) in padded.chunks_exact_mut(width).enumerate() {
+        // Whole vectors are quicker to move than exact rows, so read on into the next row.
+        match tight.get(step * states..step * states + width) {
+            Some(source) => {
+                (0..last).for_each(|strip| V::read(simd, source, strip).write(row, strip));
+                is_state
+                    .select(V::read(simd, source, last), V::splat(simd, filler))
+                    .write(row, last);
+            }
+            None => {
+                row[..states].copy_from_slice(&tight[step * states..][..states]);
+                row[states..].fill(filler);
+            }
+        }
+    }
+}
+
+/// The inverse of [`pad`], for as many rows as `tight` holds.
+#[inline(always)]
+fn unpad<S: Simd, V: Vector<S>>(
+    simd: S,
+    padded: &[f64],
+    width: usize,
+    tight: &mut [f64],
+    states: usize,
+) {
+    if states == width {
+        return tight.copy_from_slice(&padded[..tight.len()]);
+    }
+    for (step, row) in padded.chunks_exact(width).take(tight.len() / states).enumerate() {
+        match tight.get_mut(step * states..step * states + width) {
+            Some(target) => {
+                (0..width / V::LEN)
+                    .for_each(|strip| V::read(simd, row, strip).write(target, strip));
+            }
+            None => tight[step * states..][..states].copy_from_slice(&row[..states]),
+        }
+    }
+}

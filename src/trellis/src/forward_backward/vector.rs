@@ -1,0 +1,130 @@
+//! The vectors that the passes are written in, with their exponential and logarithm.
+
+use std::ops::{Deref, DerefMut};
+
+use fearless_simd::prelude::*;
+
+use crate::table::{LINE, Line};
+
+/// The least probability that is stored. The product of two is still a normal number, so the
+/// scaled pass never underflows and never meets a slow subnormal.
+pub const TINY: f64 = 1e-150;
+/// Just above `TINY.ln()`.
+pub const LN_TINY: f64 = -345.0;
+/// Adding this leaves a number rounded to an integer in the low bits.
+const ROUND: f64 = 1.5 * (1_u64 << 52) as f64;
+
+/// A vector of `f64` of any length.
+pub trait Vector<S: Simd>: SimdFloat<S, Element = f64> {
+    /// The `index`th vector of `values`.
+    #[inline(always)]
+    fn read(simd: S, values: &[f64], index: usize) -> Self {
+        Self::from_slice(simd, &values[index * Self::LEN..][..Self::LEN])
+    }
+
+    #[inline(always)]
+    fn write(self, values: &mut [f64], index: usize) {
+        self.store_slice(&mut values[index * Self::LEN..][..Self::LEN]);
+    }
+
+    /// Zero in the lanes that are not above `limit`.
+    #[inline(always)]
+    fn zero_unless_above(self, limit: f64) -> Self {
+        self.simd_gt(limit).select(self, Self::splat(self.token(), 0.0))
+    }
+
+    /// `exp` of a score of at most 0: zero at or below `cutoff`, and otherwise at least [`TINY`].
+    #[inline(always)]
+    fn exp_above(self, cutoff: f64) -> Self {
+        // ln 2 in two parts, the first short enough that its multiples are exact.
+        const LN_2_HIGH: f64 = 0.693_145_751_953_125;
+        const LN_2_LOW: f64 = 1.428_606_820_309_417_3e-6;
+
+        let simd = self.token();
+        let x = self.max(LN_TINY);
+        let rounded = x.mul_add(std::f64::consts::LOG2_E, ROUND);
+        let twos = rounded - ROUND;
+        let rest = twos.mul_add(-LN_2_LOW, twos.mul_add(-LN_2_HIGH, x));
+        let mut series = Self::splat(simd, TAYLOR[0]);
+        for &coefficient in &TAYLOR[1..] {
+            series = series.mul_add(rest, coefficient);
+        }
+        let power = Self::from_bits(series.to_bits() + (rounded.to_bits() << 52));
+        self.simd_gt(cutoff).select(power, Self::splat(simd, 0.0))
+    }
+
+    /// The logarithm of a normal number, or of zero.
+    #[inline(always)]
+    fn ln(self) -> Self {
+        const ONE: u64 = 1.0_f64.to_bits();
+        const ROOT_HALF: u64 = std::f64::consts::FRAC_1_SQRT_2.to_bits();
+
+        // self = 2^twos * near_one, with near_one between the square roots of 1/2 and 2.
+        let simd = self.token();
+        let exponent = (self.to_bits() + (ONE - ROOT_HALF)) >> 52;
+        let near_one = Self::from_bits(self.to_bits() + ONE - (exponent << 52));
+        let twos = Self::from_bits(exponent + ROUND.to_bits()) - (ROUND + 1023.0);
+        // ln(near_one) = 2 atanh(ratio).
+        let ratio = (near_one - 1.0) / (near_one + 1.0);
+        let mut series = Self::splat(simd, 2.0 / 21.0);
+        for odd in [19.0, 17.0, 15.0, 13.0, 11.0, 9.0, 7.0, 5.0, 3.0, 1.0] {
+            series = series.mul_add(ratio * ratio, 2.0 / odd);
+        }
+        let log = twos.mul_add(std::f64::consts::LN_2, series * ratio);
+        self.simd_gt(0.0).select(log, Self::splat(simd, f64::NEG_INFINITY))
+    }
+}
+
+impl<S: Simd, V: SimdFloat<S, Element = f64>> Vector<S> for V {}
+
+/// 1/12!, 1/11!, ..., 1/0!: enough for full precision within ln(2)/2 of zero.
+const TAYLOR: [f64; 13] = {
+    let mut terms = [1.0; 13];
+    let mut order = 1;
+    while order <= 12 {
+        terms[12 - order] = terms[13 - order] / order as f64;
+        order += 1;
+    }
+    terms
+};
+
+/// Writes the probability of each score, rounded up to [`TINY`] unless it is forbidden.
+#[inline(always)]
+pub fn exp_rounding_up<S: Simd, V: Vector<S>>(simd: S, scores: &[f64], out: &mut [f64]) {
+    let whole = scores.len() / S::f64s::LEN;
+    for index in 0..whole {
+        S::f64s::read(simd, scores, index).exp_above(f64::NEG_INFINITY).write(out, index);
+    }
+    for index in whole * S::f64s::LEN / V::LEN..scores.len() / V::LEN {
+        V::read(simd, scores, index).exp_above(f64::NEG_INFINITY).write(out, index);
+    }
+}
+
+/// Values that start on a cache line, so that no vector straddles two.
+#[derive(Debug, Clone)]
+pub struct Aligned {
+    lines: Vec<Line>,
+    length: usize,
+}
+
+impl Aligned {
+    pub fn filled(length: usize, value: f64) -> Self {
+        Self { lines: vec![Line([value; LINE]); length.div_ceil(LINE)], length }
+    }
+}
+
+impl Deref for Aligned {
+    type Target = [f64];
+
+    #[inline(always)]
+    fn deref(&self) -> &[f64] {
+        &bytemuck::cast_slice(&self.lines)[..self.length]
+    }
+}
+
+impl DerefMut for Aligned {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [f64] {
+        &mut bytemuck::cast_slice_mut(&mut self.lines)[..self.length]
+    }
+}

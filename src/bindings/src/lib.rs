@@ -3,6 +3,7 @@
 mod errors;
 mod files;
 mod gil;
+mod hmm;
 mod segment;
 mod store;
 mod text;
@@ -17,6 +18,7 @@ type Register = fn(&Bound<'_, PyModule>) -> PyResult<()>;
 #[rustfmt::skip]
 const SUBMODULES: &[(&str, Register)] = &[
     ("files", files::register),
+    ("hmm", hmm::register),
     ("segment", segment::register),
     ("store", store::register),
     ("trellis", trellis::register),

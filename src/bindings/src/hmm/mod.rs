@@ -1,0 +1,16 @@
+//! `bestpath._core.hmm`. Arrays of parameters cross flat; the Python classes know their shapes.
+
+mod data;
+mod family;
+mod file;
+mod model;
+
+use pyo3::prelude::*;
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<family::Family>()?;
+    module.add_class::<model::Model>()?;
+    module.add_function(wrap_pyfunction!(file::write_file, module)?)?;
+    module.add_function(wrap_pyfunction!(file::read_settings, module)?)?;
+    module.add_function(wrap_pyfunction!(file::read_array, module)?)
+}

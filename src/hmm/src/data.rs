@@ -1,0 +1,115 @@
+//! Observations, cut into sequences.
+
+use std::ops::Range;
+
+use bestpath_support::{Error, Result, invalid};
+
+/// A table with a row a step, read as it is needed so that it is never converted whole.
+/// NaN is a missing value.
+pub trait Observations: Sync {
+    fn steps(&self) -> usize;
+
+    fn features(&self) -> usize;
+
+    /// Appends the rows of `steps` to `values`.
+    fn read(&self, steps: Range<usize>, values: &mut Vec<f64>);
+}
+
+/// Observations that are already rows of `f64`.
+#[derive(Debug, Clone, Copy)]
+pub struct Table<'a> {
+    pub values: &'a [f64],
+    pub features: usize,
+}
+
+impl Observations for Table<'_> {
+    fn steps(&self) -> usize {
+        self.values.len() / self.features
+    }
+
+    fn features(&self) -> usize {
+        self.features
+    }
+
+    fn read(&self, steps: Range<usize>, values: &mut Vec<f64>) {
+        values.extend(&self.values[steps.start * self.features..steps.end * self.features]);
+    }
+}
+
+/// Independent sequences laid end to end, and the states known for them.
+pub struct Data<'a> {
+    pub(crate) observations: &'a dyn Observations,
+    pub(crate) sequences: Vec<Range<usize>>,
+    labels: Option<&'a [i64]>,
+}
+
+impl<'a> Data<'a> {
+    /// Without `lengths` there is one sequence. A label is a step's state, or -1 if unknown.
+    pub fn new(
+        observations: &'a dyn Observations,
+        lengths: Option<&[i64]>,
+        labels: Option<&'a [i64]>,
+    ) -> Result<Self> {
+        let steps = observations.steps();
+        let whole = [steps as i64];
+        let lengths = lengths.unwrap_or(&whole);
+        if let Some(index) = lengths.iter().position(|&length| length < 0) {
+            return Err(invalid!("lengths[{index}] is {}, which is negative", lengths[index]));
+        }
+        let total: i128 = lengths.iter().map(|&length| i128::from(length)).sum();
+        if total != steps as i128 {
+            return Err(invalid!("lengths add up to {total}, but X has {steps} observations"));
+        }
+        if let Some(count) = labels.map(<[_]>::len).filter(|&count| count != steps) {
+            return Err(invalid!("states has {count} labels, but X has {steps} observations"));
+        }
+        let mut end = 0;
+        let next = |&length| {
+            end += length as usize;
+            end - length as usize..end
+        };
+        Ok(Self { observations, sequences: lengths.iter().map(next).collect(), labels })
+    }
+
+    pub fn steps(&self) -> usize {
+        self.observations.steps()
+    }
+
+    pub(crate) fn length(&self, sequence: usize) -> usize {
+        self.sequences[sequence].len()
+    }
+
+    /// The steps among `steps` whose state is known, and those states.
+    pub(crate) fn labelled(&self, steps: Range<usize>) -> impl Iterator<Item = (usize, usize)> {
+        let labels = self.labels.map_or(&[][..], |labels| &labels[steps.clone()]);
+        let known = steps.zip(labels).filter(|(_, label)| **label != -1);
+        known.map(|(step, &label)| (step, label as usize))
+    }
+
+    /// Runs of whole sequences with about `steps` steps each. They depend on the data alone, so
+    /// sums over them don't depend on the number of threads.
+    pub(crate) fn shards(&self, steps: usize) -> Vec<Range<usize>> {
+        const MOST_SHARDS: usize = 32;
+        let steps = steps.max(self.steps() / MOST_SHARDS);
+        let (mut shards, mut first) = (Vec::new(), 0);
+        for (index, sequence) in self.sequences.iter().enumerate() {
+            let is_last = index + 1 == self.sequences.len();
+            if is_last || sequence.end - self.sequences[first].start >= steps {
+                shards.push(first..index + 1);
+                first = index + 1;
+            }
+        }
+        shards
+    }
+
+    /// Says which sequence an error is about, if there are several.
+    pub(crate) fn locate(&self, sequence: usize) -> impl Fn(Error) -> Error {
+        let several = self.sequences.len() > 1;
+        move |error| if several { error.in_sequence(sequence) } else { error }
+    }
+}
+
+/// `steps` in pieces of at most `size`.
+pub(crate) fn pieces(steps: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {
+    steps.clone().step_by(size).map(move |start| start..steps.end.min(start + size))
+}

@@ -1,0 +1,126 @@
+//! Rows of probabilities: the start, the transitions, symbol emissions and mixture weights.
+
+use bestpath_support::{Result, invalid};
+
+/// How far from 1 a row may sum, as one typed to two decimals can.
+const SUM_TOLERANCE: f64 = 0.0201;
+/// Where a prior below 1 would push a probability to zero, and so could make the data impossible.
+const LEAST_PROBABILITY: f64 = 1e-30;
+
+#[derive(Debug, Clone)]
+pub struct Distributions {
+    values: Vec<f64>,
+    width: usize,
+    /// Dirichlet concentrations, for rows that are learned.
+    prior: Option<Vec<f64>>,
+    /// Whether a zero is part of the model's structure, which no prior overrides.
+    keeps_zeros: bool,
+}
+
+impl Distributions {
+    /// Checks and normalises rows of `width` values. Errors call them `name`.
+    pub fn new(
+        name: &str,
+        mut values: Vec<f64>,
+        width: usize,
+        prior: Option<Vec<f64>>,
+    ) -> Result<Self> {
+        let fits = prior.as_ref().is_none_or(|prior| prior.len() == values.len());
+        if values.is_empty() || !values.len().is_multiple_of(width) || !fits {
+            return Err(invalid!("{name} and its prior must hold rows of {width} values"));
+        }
+        let is_single = values.len() == width;
+        for (index, row) in values.chunks_exact_mut(width).enumerate() {
+            let place = || if is_single { name.to_owned() } else { format!("{name}[{index}]") };
+            if let Some(column) = row.iter().position(|p| !(p.is_finite() && *p >= 0.0)) {
+                let (place, value) = (place(), row[column]);
+                return Err(invalid!("{place}[{column}] is {value}, which is not a probability"));
+            }
+            let sum: f64 = row.iter().sum();
+            if (sum - 1.0).abs() > SUM_TOLERANCE {
+                return Err(invalid!("{} must sum to 1, but sums to {sum:.6}", place()));
+            }
+            // Dividing a row that is off by rounding alone would only move its last bits about.
+            if (sum - 1.0).abs() > f64::EPSILON * width as f64 {
+                normalize(row);
+            }
+        }
+        Ok(Self { values, width, prior, keeps_zeros: false })
+    }
+
+    pub(crate) fn keeping_zeros(self) -> Self {
+        Self { keeps_zeros: true, ..self }
+    }
+
+    pub(crate) fn values(&self) -> &[f64] {
+        &self.values
+    }
+
+    pub(crate) fn width(&self) -> usize {
+        self.width
+    }
+
+    pub(crate) fn rows(&self) -> std::slice::ChunksExact<'_, f64> {
+        self.values.chunks_exact(self.width)
+    }
+
+    pub(crate) fn logs(&self) -> Vec<f64> {
+        self.values.iter().map(|p| p.ln()).collect()
+    }
+
+    /// Rows in proportion to `weight(row, column)`, with the same prior.
+    pub(crate) fn with_weights(&self, mut weight: impl FnMut(usize, usize) -> f64) -> Self {
+        let mut changed = self.clone();
+        for (index, row) in changed.values.chunks_exact_mut(self.width).enumerate() {
+            row.iter_mut().enumerate().for_each(|(column, p)| *p = weight(index, column));
+            normalize(row);
+        }
+        changed
+    }
+
+    /// The values moved so that `[row, column]` holds what `source(row, column)` did.
+    pub(crate) fn rearranged(&self, source: impl Fn(usize, usize) -> (usize, usize)) -> Self {
+        let sources = (0..self.values.len()).map(|at| source(at / self.width, at % self.width));
+        let values = sources.map(|(row, column)| self.values[row * self.width + column]).collect();
+        Self { values, ..self.clone() }
+    }
+
+    /// The most probable rows given expected `counts`. A row with no evidence stays as it is.
+    pub(crate) fn maximized(&self, counts: &[f64]) -> Self {
+        let mut next = self.clone();
+        let Some(prior) = &self.prior else { return next };
+        let evidence = counts.chunks_exact(self.width).zip(prior.chunks_exact(self.width));
+        for (row, (counts, prior)) in next.values.chunks_exact_mut(self.width).zip(evidence) {
+            let weight = |p: f64, column: usize| match self.is_fixed(p) {
+                true => 0.0,
+                false => prior[column] - 1.0 + counts[column],
+            };
+            let total: f64 = row.iter().enumerate().map(|(at, &p)| weight(p, at).max(0.0)).sum();
+            if total > 0.0 {
+                for (column, p) in row.iter_mut().enumerate() {
+                    let share = weight(*p, column) / total;
+                    let least = if prior[column] < 1.0 { p.min(LEAST_PROBABILITY) } else { 0.0 };
+                    *p = share.max(least);
+                }
+            }
+        }
+        next
+    }
+
+    /// Up to a constant, which makes a flat prior 0.
+    pub(crate) fn log_prior(&self) -> f64 {
+        let terms = self.prior.iter().flatten().zip(&self.values);
+        let counted =
+            terms.filter(|&(&a, &p)| a != 1.0 && (p > 0.0 || a > 1.0 && !self.is_fixed(p)));
+        counted.map(|(a, p)| (a - 1.0) * p.ln()).sum()
+    }
+
+    fn is_fixed(&self, probability: f64) -> bool {
+        self.keeps_zeros && probability == 0.0
+    }
+}
+
+fn normalize(row: &mut [f64]) {
+    let sum: f64 = row.iter().sum();
+    row.iter_mut().for_each(|p| *p /= sum);
+}

@@ -1,0 +1,283 @@
+//! A Gaussian, or a mixture of Gaussians, for each state.
+
+mod columns;
+mod covariance;
+mod marginal;
+mod start;
+mod update;
+
+use std::sync::Arc;
+
+use bestpath_support::{Result, Rng, invalid};
+use fearless_simd::{Level, dispatch};
+
+use self::covariance::Covariance;
+use super::{Family, Sample, first_invalid, rising_order, rows_in_order};
+use crate::linalg::dot;
+use crate::{Distributions, Fresh};
+
+/// Squares of larger values, summed, could overflow.
+const LARGEST_VALUE: f64 = 1e140;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    /// Stored like `Diagonal`, with equal variances.
+    Spherical,
+    Diagonal,
+    Full,
+}
+
+/// A component is one Gaussian of one state; they are numbered state by state.
+#[derive(Debug, Clone, Copy)]
+pub struct Layout {
+    pub features: usize,
+    pub shape: Shape,
+    /// How many consecutive components share each covariance.
+    pub sharing: usize,
+}
+
+impl Layout {
+    fn covariance_size(self) -> usize {
+        if self.shape == Shape::Full { self.features.pow(2) } else { self.features }
+    }
+}
+
+/// As if each component had seen `weights` more observations at its row of `centres`.
+#[derive(Debug, Clone)]
+pub struct MeanPrior {
+    pub centres: Vec<f64>,
+    pub weights: Vec<f64>,
+}
+
+/// As if each covariance had seen, for each feature, `counts` more observations with `scatter`.
+#[derive(Debug, Clone)]
+pub struct CovariancePrior {
+    pub scatter: Vec<f64>,
+    pub counts: Vec<f64>,
+    /// The least variance in any direction.
+    pub floor: f64,
+    /// Whether to measure scatter about the means from before the update, as hmmlearn's mixtures
+    /// do. It leads to the same optimum.
+    pub lags: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Priors {
+    /// It bears on the covariances too, so it is there even if the means are fixed.
+    pub means: MeanPrior,
+    pub learns_means: bool,
+    /// For covariances that are learned.
+    pub covariances: Option<CovariancePrior>,
+}
+
+#[derive(Clone)]
+pub struct Gaussians {
+    layout: Layout,
+    /// A row for each state, with a column for each of its components.
+    weights: Distributions,
+    means: Vec<f64>,
+    covariances: Vec<Covariance>,
+    priors: Arc<Priors>,
+}
+
+impl Gaussians {
+    pub fn new(
+        layout: Layout,
+        weights: Distributions,
+        means: Vec<f64>,
+        covariances: &[f64],
+        priors: Priors,
+    ) -> Result<Self> {
+        let Layout { features, sharing, .. } = layout;
+        let (components, size) = (weights.values().len(), layout.covariance_size());
+        let groups = components / sharing.max(1);
+        let fits = [means.len(), priors.means.centres.len()] == [components * features; 2]
+            && [groups * sharing, priors.means.weights.len()] == [components; 2]
+            && covariances.len() == groups * size
+            && priors.covariances.as_ref().is_none_or(|prior| {
+                [prior.scatter.len(), prior.counts.len()] == [groups * size, groups * features]
+            });
+        if features == 0 || !fits {
+            return Err(invalid!("means_, covars_ and their priors don't have matching shapes"));
+        }
+        let place = |index: usize, count: usize| match (count, weights.width()) {
+            (1, _) => String::new(),
+            (_, mixes) if mixes > 1 && count == components => {
+                format!("[{}][{}]", index / mixes, index % mixes)
+            }
+            _ => format!("[{index}]"),
+        };
+        if let Some(at) = means.iter().position(|mean| mean.is_nan() || mean.abs() > LARGEST_VALUE)
+        {
+            let (place, mean) = (place(at / features, components), means[at]);
+            return Err(invalid!("means_{place} holds {mean:e}; expected {}", finite_number()));
+        }
+        let checked = |(group, values): (usize, &[f64])| {
+            let covariance =
+                is_symmetric(values, features).then(|| Covariance::new(values.into(), features));
+            let expected =
+                if size > features { "symmetric and positive definite" } else { "positive" };
+            let refusal =
+                || invalid!("covars_{} must be finite and {expected}", place(group, groups));
+            covariance.flatten().ok_or_else(refusal)
+        };
+        let covariances =
+            covariances.chunks(size).enumerate().map(checked).collect::<Result<_>>()?;
+        Ok(Self { layout, weights, means, covariances, priors: Arc::new(priors) })
+    }
+
+    fn mixes(&self) -> usize {
+        self.weights.width()
+    }
+
+    fn components(&self) -> usize {
+        self.weights.values().len()
+    }
+
+    fn mean_of(&self, component: usize) -> &[f64] {
+        &self.means[component * self.layout.features..][..self.layout.features]
+    }
+
+    fn covariance_of(&self, component: usize) -> &Covariance {
+        &self.covariances[component / self.layout.sharing]
+    }
+
+    /// How many sums each component has; see [`Moments`].
+    fn moment_count(&self) -> usize {
+        1 + 2 * self.layout.features + self.layout.covariance_size()
+    }
+}
+
+/// One component's weighted sums. Deviations are from its present mean, so that a large offset in
+/// the data costs no precision.
+struct Moments<Values> {
+    /// One value: the weight of the steps with anything observed.
+    occupancy: Values,
+    /// The weight of the steps at which each feature is observed.
+    counts: Values,
+    deviations: Values,
+    products: Values,
+}
+
+impl<'a> Moments<&'a [f64]> {
+    fn of(sums: &'a [f64], features: usize) -> Self {
+        let (occupancy, rest) = sums.split_at(1);
+        let (counts, rest) = rest.split_at(features);
+        let (deviations, products) = rest.split_at(features);
+        Self { occupancy, counts, deviations, products }
+    }
+}
+
+impl<'a> Moments<&'a mut [f64]> {
+    fn of_mut(sums: &'a mut [f64], features: usize) -> Self {
+        let (occupancy, rest) = sums.split_at_mut(1);
+        let (counts, rest) = rest.split_at_mut(features);
+        let (deviations, products) = rest.split_at_mut(features);
+        Self { occupancy, counts, deviations, products }
+    }
+}
+
+impl Family for Gaussians {
+    fn states(&self) -> usize {
+        self.components() / self.mixes()
+    }
+
+    fn features(&self) -> usize {
+        self.layout.features
+    }
+
+    fn parameters(&self) -> Vec<Vec<f64>> {
+        let covariances = self.covariances.iter().flat_map(|c| &c.values).copied().collect();
+        vec![self.means.clone(), covariances, self.weights.values().to_vec()]
+    }
+
+    fn find_invalid(&self, values: &[f64]) -> Option<(usize, String)> {
+        let index = first_invalid(values, |value| value.abs() <= LARGEST_VALUE)?;
+        Some((index, format!("{}, or NaN for a missing one", finite_number())))
+    }
+
+    fn score(&self, level: Level, values: &[f64], scores: &mut [f64]) {
+        dispatch!(level, simd => columns::score(simd, self, values, scores));
+    }
+
+    fn sum_count(&self) -> usize {
+        self.components() * self.moment_count()
+    }
+
+    fn accumulate(&self, level: Level, values: &[f64], posteriors: &[f64], sums: &mut [f64]) {
+        dispatch!(level, simd => columns::accumulate(simd, self, values, posteriors, sums));
+    }
+
+    fn maximized(&self, sums: &[f64]) -> Result<Arc<dyn Family>> {
+        Ok(Arc::new(update::maximized(self, sums)?))
+    }
+
+    fn log_prior(&self) -> f64 {
+        self.weights.log_prior() + update::log_prior(self)
+    }
+
+    fn initialized(
+        &self,
+        sample: &Sample,
+        groups: &[Vec<f64>],
+        fresh: Fresh,
+        rng: &mut Rng,
+    ) -> Result<Arc<dyn Family>> {
+        Ok(Arc::new(start::initialized(self, sample, groups, fresh, rng)?))
+    }
+
+    fn mean(&self, state: usize) -> Vec<f64> {
+        let components = state * self.mixes()..(state + 1) * self.mixes();
+        let of = |feature: usize| {
+            let means: Vec<_> = components.clone().map(|at| self.mean_of(at)[feature]).collect();
+            // Measured from the first, so that states tie exactly on a constant feature.
+            let offsets: Vec<_> = means.iter().map(|mean| mean - means[0]).collect();
+            means[0] + dot(&offsets, &self.weights.values()[components.clone()])
+        };
+        (0..self.features()).map(of).collect()
+    }
+
+    /// Each state's components are put in rising order too.
+    fn reordered(&self, order: &[usize]) -> Result<Arc<dyn Family>> {
+        let (mixes, sharing) = (self.mixes(), self.layout.sharing);
+        let components_of = |&state: &usize| {
+            let order = rising_order(mixes, |mix| self.mean_of(state * mixes + mix).to_vec());
+            order.into_iter().map(move |mix| state * mixes + mix)
+        };
+        let sources: Vec<_> = order.iter().flat_map(components_of).collect();
+        let firsts = sources.iter().step_by(sharing);
+        Ok(Arc::new(Self {
+            weights: self
+                .weights
+                .rearranged(|row, mix| (order[row], sources[row * mixes + mix] % mixes)),
+            means: rows_in_order(&self.means, &sources),
+            covariances: firsts.map(|&component| self.covariance_of(component).clone()).collect(),
+            ..self.clone()
+        }))
+    }
+
+    fn spurious_gain(&self, sums: &[f64], resolution: &[f64]) -> f64 {
+        let gain = |(component, sums): (usize, &[f64])| -> f64 {
+            let covariance = self.covariance_of(component);
+            let counts = Moments::of(sums, self.features()).counts;
+            let excess =
+                |at: usize| (resolution[at].ln() - 0.5 * covariance.peak_cost(at)).max(0.0);
+            counts.iter().enumerate().map(|(feature, count)| count * excess(feature)).sum()
+        };
+        sums.chunks_exact(self.moment_count()).enumerate().map(gain).sum()
+    }
+}
+
+fn finite_number() -> String {
+    format!("a number of size at most {LARGEST_VALUE:e}")
+}
+
+/// Up to the rounding of a matrix that was computed in single precision.
+fn is_symmetric(values: &[f64], size: usize) -> bool {
+    let matches = |at: usize| {
+        let (row, column) = (at / size, at % size);
+        let scale = values[row * (size + 1)].sqrt() * values[column * (size + 1)].sqrt();
+        (values[at] - values[column * size + row]).abs() <= 1e-5 * scale
+    };
+    values.len() == size || (0..values.len()).all(matches)
+}

@@ -1,0 +1,110 @@
+//! What states emit.
+
+mod categorical;
+mod counts;
+mod gaussian;
+mod multinomial;
+mod poisson;
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use bestpath_support::{Result, Rng};
+use fearless_simd::Level;
+
+pub use self::categorical::Categorical;
+pub use self::gaussian::{CovariancePrior, Gaussians, Layout, MeanPrior, Priors, Shape};
+pub use self::multinomial::Multinomial;
+pub use self::poisson::{GammaPrior, Poisson};
+use crate::starts::Fresh;
+pub use crate::starts::Sample;
+
+/// Less expected evidence than this leaves a parameter as it is.
+const UNVISITED: f64 = 1e-30;
+const LN_TAU: f64 = 1.837_877_066_409_345_6;
+
+/// An emission density for each state. `values` are rows of observations, and scores and
+/// posteriors have a row for each, with a column a state.
+pub trait Family: Send + Sync {
+    fn states(&self) -> usize;
+
+    /// The values in one observation.
+    fn features(&self) -> usize;
+
+    fn parameters(&self) -> Vec<Vec<f64>>;
+
+    /// The index of the first value that is no observation, and what was expected there.
+    fn find_invalid(&self, values: &[f64]) -> Option<(usize, String)>;
+
+    /// Writes log densities. Missing values are integrated out.
+    fn score(&self, level: Level, values: &[f64], scores: &mut [f64]);
+
+    /// How many sufficient statistics there are.
+    fn sum_count(&self) -> usize;
+
+    fn accumulate(&self, level: Level, values: &[f64], posteriors: &[f64], sums: &mut [f64]);
+
+    /// Parameters that explain `sums` at least as well as these do, priors included.
+    fn maximized(&self, sums: &[f64]) -> Result<Arc<dyn Family>>;
+
+    fn log_prior(&self) -> f64;
+
+    /// Sets the `fresh` parameters so that each state is like its group of one or more rows.
+    fn initialized(
+        &self,
+        sample: &Sample,
+        groups: &[Vec<f64>],
+        fresh: Fresh,
+        rng: &mut Rng,
+    ) -> Result<Arc<dyn Family>>;
+
+    /// What states are ordered by.
+    fn mean(&self, state: usize) -> Vec<f64>;
+
+    /// State `n` becomes what state `order[n]` was.
+    fn reordered(&self, order: &[usize]) -> Result<Arc<dyn Family>>;
+
+    /// Whether close values are alike, so that clustering them makes sense.
+    fn has_distance(&self) -> bool {
+        true
+    }
+
+    /// The log-likelihood that comes only from densities narrower than the data's `resolution`.
+    fn spurious_gain(&self, _sums: &[f64], _resolution: &[f64]) -> f64 {
+        0.0
+    }
+}
+
+pub(crate) fn compare(a: &[f64], b: &[f64]) -> Ordering {
+    let mut orders = a.iter().zip(b).map(|(a, b)| a.total_cmp(b));
+    orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+}
+
+pub(crate) fn rising_order(count: usize, key: impl Fn(usize) -> Vec<f64>) -> Vec<usize> {
+    let keys: Vec<_> = (0..count).map(key).collect();
+    let mut order: Vec<_> = (0..count).collect();
+    order.sort_by(|&a, &b| compare(&keys[a], &keys[b]));
+    order
+}
+
+fn rows_in_order(values: &[f64], order: &[usize]) -> Vec<f64> {
+    let width = values.len() / order.len();
+    order.iter().flat_map(|row| &values[row * width..][..width]).copied().collect()
+}
+
+/// The first of `values` that is neither missing nor valid. The search for it doesn't branch
+/// unless there is one, so that it is vectorised.
+#[inline]
+fn first_invalid(values: &[f64], is_valid: impl Fn(f64) -> bool) -> Option<usize> {
+    let is_invalid = |&value: &f64| !(is_valid(value) | value.is_nan());
+    let any = values.iter().fold(false, |any, value| any | is_invalid(value));
+    any.then(|| values.iter().position(is_invalid))?
+}
+
+/// Adding and removing this rounds a smaller number to a whole one, without a call to `round`.
+const LARGEST_COUNT: f64 = (1_u64 << 52) as f64;
+
+#[inline]
+fn is_count_below(value: f64, limit: f64) -> bool {
+    (value >= 0.0) & (value < limit) & (value + LARGEST_COUNT - LARGEST_COUNT == value)
+}

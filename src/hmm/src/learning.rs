@@ -1,0 +1,77 @@
+//! The two halves of a Baum-Welch iteration.
+
+use bestpath_support::{Result, invalid, parallel};
+use bestpath_trellis::ForwardBackward;
+
+use crate::{Data, Model};
+
+/// Less work than this, in steps times states, is not worth a thread.
+pub(crate) const SHARD_CELLS: usize = 1 << 15;
+
+/// All that an update needs to know of some data. Those of one model add up, sum by sum.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Statistics {
+    pub log_likelihood: f64,
+    /// Expected starts, expected transitions, and then the family's own sums.
+    pub sums: Vec<f64>,
+}
+
+impl Model {
+    /// The expectation step.
+    pub fn statistics(&self, data: &Data, threads: usize) -> Result<Statistics> {
+        let (states, level) = (self.states(), self.trellis.level());
+        let empty = || Statistics { log_likelihood: 0.0, sums: vec![0.0; self.sum_count()] };
+        let shards = data.shards(SHARD_CELLS.max(4 * self.sum_count()) / states);
+        let scratch = || (ForwardBackward::new(&self.trellis), Vec::new());
+        let parts =
+            parallel::map(shards.into_iter(), threads, scratch, |(passes, values), shard| {
+                let mut part = empty();
+                let (starts, rest) = part.sums.split_at_mut(states);
+                let (transitions, emitted) = rest.split_at_mut(states * states);
+                for sequence in shard {
+                    let first = data.sequences[sequence].start;
+                    let expected =
+                        passes.expect(&self.emissions(data, sequence), |steps, posteriors| {
+                            if steps.start == 0 {
+                                add(starts, posteriors);
+                            }
+                            values.clear();
+                            data.observations.read(first + steps.start..first + steps.end, values);
+                            self.family.accumulate(level, values, posteriors, emitted);
+                        });
+                    part.log_likelihood += expected.map_err(data.locate(sequence))?;
+                }
+                passes.take_transitions(transitions);
+                Ok(part)
+            })?;
+        let total = parts.into_iter().reduce(|mut total, part| {
+            total.log_likelihood += part.log_likelihood;
+            add(&mut total.sums, &part.sums);
+            total
+        });
+        Ok(total.unwrap_or_else(empty))
+    }
+
+    /// The maximisation step, from sums that this model made.
+    pub fn maximized(&self, sums: &[f64]) -> Result<Self> {
+        if sums.len() != self.sum_count() {
+            return Err(invalid!("these statistics come from a model of another shape"));
+        }
+        let (starts, rest) = sums.split_at(self.states());
+        let (transitions, emitted) = rest.split_at(self.states().pow(2));
+        Self::new(
+            self.start.maximized(starts),
+            self.transitions.maximized(transitions),
+            self.family.maximized(emitted)?,
+        )
+    }
+
+    fn sum_count(&self) -> usize {
+        self.states() + self.states().pow(2) + self.family.sum_count()
+    }
+}
+
+#[inline]
+pub(crate) fn add(totals: &mut [f64], values: &[f64]) {
+    totals.iter_mut().zip(values).for_each(|(total, value)| *total += value);
+}

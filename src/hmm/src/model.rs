@@ -1,0 +1,124 @@
+use std::ops::Range;
+use std::sync::Arc;
+
+use bestpath_support::interrupt::Pacer;
+use bestpath_support::{Result, invalid};
+use bestpath_trellis::{Emissions, Trellis};
+
+use crate::data::pieces;
+use crate::family::Family;
+use crate::{Data, Distributions};
+
+/// A Markov chain, what its states emit, and the priors of the parameters that are learned.
+#[derive(Clone)]
+pub struct Model {
+    pub(crate) start: Distributions,
+    pub(crate) transitions: Distributions,
+    pub(crate) family: Arc<dyn Family>,
+    pub(crate) trellis: Arc<Trellis>,
+}
+
+impl Model {
+    pub fn new(
+        start: Distributions,
+        transitions: Distributions,
+        family: Arc<dyn Family>,
+    ) -> Result<Self> {
+        let trellis =
+            Trellis::new(family.states(), &transitions.logs(), Some(&start.logs()), None)?;
+        let (start, transitions) = (start.keeping_zeros(), transitions.keeping_zeros());
+        Ok(Self { start, transitions, family, trellis: Arc::new(trellis) })
+    }
+
+    pub fn states(&self) -> usize {
+        self.family.states()
+    }
+
+    /// The start, the transitions, and then the family's parameters, each row-major.
+    pub fn parameters(&self) -> Vec<Vec<f64>> {
+        let chain = [&self.start, &self.transitions].map(|rows| rows.values().to_vec());
+        chain.into_iter().chain(self.family.parameters()).collect()
+    }
+
+    /// Up to a constant, which makes it 0 when every prior is flat.
+    pub fn log_prior(&self) -> f64 {
+        self.start.log_prior() + self.transitions.log_prior() + self.family.log_prior()
+    }
+
+    /// Fails unless `data` is of the kind that this model emits. Every use of data assumes this.
+    pub fn check(&self, data: &Data) -> Result<()> {
+        const CELLS: usize = 1 << 11;
+        let (features, expected) = (data.observations.features(), self.family.features());
+        if features != expected {
+            return Err(invalid!("X has {features} features, but the model has {expected}"));
+        }
+        let states = self.states();
+        if let Some((step, state)) = data.labelled(0..data.steps()).find(|&(_, s)| s >= states) {
+            return Err(invalid!(
+                "states[{step}] is {}; expected a state from 0 to {}, or -1 for unknown",
+                state as i64,
+                states - 1
+            ));
+        }
+        let (mut values, mut pacer) = (Vec::new(), Pacer::default());
+        for steps in pieces(0..data.steps(), CELLS.div_ceil(features)) {
+            values.clear();
+            data.observations.read(steps.clone(), &mut values);
+            pacer.spend(values.len())?;
+            if let Some((index, expected)) = self.family.find_invalid(&values) {
+                let (step, value) = (steps.start + index / features, values[index]);
+                let column =
+                    if features > 1 { format!(", {}", index % features) } else { "".into() };
+                return Err(invalid!("X[{step}{column}] is {value}; expected {expected}"));
+            }
+        }
+        Ok(())
+    }
+
+    /// The same model with its states in rising order of their means, unless the priors tell the
+    /// states apart.
+    pub fn sorted(&self) -> Result<Self> {
+        let order = crate::family::rising_order(self.states(), |state| self.family.mean(state));
+        let sorted = Self::new(
+            self.start.rearranged(|_, state| (0, order[state])),
+            self.transitions.rearranged(|from, to| (order[from], order[to])),
+            self.family.reordered(&order)?,
+        )?;
+        let (before, after) = (self.log_prior(), sorted.log_prior());
+        Ok(if (before - after).abs() <= 1e-10 * before.abs() { sorted } else { self.clone() })
+    }
+
+    pub(crate) fn emissions<'a>(&'a self, data: &'a Data, sequence: usize) -> Scores<'a> {
+        Scores { model: self, data, steps: data.sequences[sequence].clone() }
+    }
+}
+
+/// One sequence's log densities, computed when the trellis asks for them.
+pub(crate) struct Scores<'a> {
+    model: &'a Model,
+    data: &'a Data<'a>,
+    steps: Range<usize>,
+}
+
+impl Emissions for Scores<'_> {
+    fn steps(&self) -> usize {
+        self.steps.len()
+    }
+
+    fn block<'a>(&'a self, steps: Range<usize>, buffer: &'a mut Vec<f64>) -> &'a [f64] {
+        let states = self.model.trellis.states();
+        let steps = self.steps.start + steps.start..self.steps.start + steps.end;
+        let cells = steps.len() * states;
+        buffer.resize(cells, 0.0);
+        self.data.observations.read(steps.clone(), buffer);
+        let (scores, values) = buffer.split_at_mut(cells);
+        self.model.family.score(self.model.trellis.level(), values, scores);
+        for (step, state) in self.data.labelled(steps.clone()) {
+            let row = &mut scores[(step - steps.start) * states..][..states];
+            let score = row[state];
+            row.fill(f64::NEG_INFINITY);
+            row[state] = score;
+        }
+        scores
+    }
+}

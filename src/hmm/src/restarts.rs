@@ -1,0 +1,98 @@
+//! Finds a good optimum by racing Baum-Welch runs from several starts.
+
+use bestpath_support::{Result, Rng, interrupt, parallel};
+
+use crate::starts::{Fresh, Sample};
+use crate::{Data, Model};
+
+/// Every run gets at least this many iterations before any is dropped...
+const LEAST_ITERATIONS: usize = 25;
+/// ...and on small data, as many as this many steps times states allow.
+const ROUND_CELLS: usize = 2_000_000;
+
+#[derive(Debug, Clone)]
+pub struct Search {
+    /// The parameters to initialise; the others start from the model's values.
+    pub fresh: Fresh,
+    pub starts: usize,
+    pub seed: u64,
+    pub max_iterations: usize,
+    /// A run has converged when an iteration changes the objective by less than this.
+    pub tolerance: f64,
+    pub threads: usize,
+}
+
+/// A model part of the way through Baum-Welch.
+#[derive(Clone)]
+pub struct Run {
+    pub model: Model,
+    /// The log-likelihood plus log-prior before each iteration so far.
+    pub history: Vec<f64>,
+    merit: f64,
+}
+
+impl Search {
+    /// The run that wins. Each round drops the worse two thirds and doubles the iterations, and
+    /// the last run left is returned as it stands, for the caller to finish. `tick` is called after
+    /// each iteration.
+    pub fn best_run(
+        &self,
+        model: &Model,
+        data: &Data,
+        tick: &(dyn Fn() -> Result<()> + Sync),
+    ) -> Result<Run> {
+        let mut rng = Rng::new(self.seed);
+        let sample = Sample::new(model, data, &mut rng)?;
+        let has_choice = self.fresh.locations && !sample.labels_every_state();
+        let starts = if has_choice && self.max_iterations > 0 { self.starts.max(1) } else { 1 };
+        let seeds: Vec<_> = (0..starts).map(|_| rng.next_u64()).collect();
+        let mut runs = parallel::map(
+            seeds.iter().enumerate(),
+            self.threads,
+            || (),
+            |(), start| {
+                let model = sample.start(model, self.fresh, start.0, &mut Rng::new(*start.1))?;
+                Ok(Run { model, history: Vec::new(), merit: 0.0 })
+            },
+        )?;
+
+        let mut limit = LEAST_ITERATIONS.max(ROUND_CELLS / (data.steps() * model.states()));
+        while runs.len() > 1 {
+            parallel::for_each(
+                runs.iter_mut(),
+                self.threads,
+                || (),
+                |(), run| {
+                    while run.history.len() < limit.min(self.max_iterations) && !self.is_done(run) {
+                        run.iterate(data, &sample)?;
+                        interrupt::check().and_then(|()| tick())?;
+                    }
+                    Ok(())
+                },
+            )?;
+            runs.sort_by(|a, b| b.merit.total_cmp(&a.merit));
+            runs.truncate(runs.len().div_ceil(3));
+            limit = limit.saturating_mul(2);
+        }
+        Ok(runs.remove(0))
+    }
+
+    fn is_done(&self, run: &Run) -> bool {
+        run.history
+            .last_chunk()
+            .is_some_and(|[before, after]| (after - before).abs() < self.tolerance)
+    }
+}
+
+impl Run {
+    fn iterate(&mut self, data: &Data, sample: &Sample) -> Result<()> {
+        let model = &self.model;
+        let statistics = model.statistics(data, 1)?;
+        let objective = statistics.log_likelihood + model.log_prior();
+        let emitted = &statistics.sums[statistics.sums.len() - model.family.sum_count()..];
+        self.merit = objective - model.family.spurious_gain(emitted, &sample.resolution);
+        self.history.push(objective);
+        self.model = model.maximized(&statistics.sums)?;
+        Ok(())
+    }
+}

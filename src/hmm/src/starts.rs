@@ -1,0 +1,201 @@
+//! Starting points for Baum-Welch. Each deals some observations out to the states, and the family
+//! sets its parameters from them.
+
+use std::ops::Range;
+
+use bestpath_support::{Result, Rng, invalid};
+
+use crate::{Data, Model, kmeans};
+
+const SAMPLE_ROWS: usize = 10_000;
+
+/// Which parameters to initialise.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Fresh {
+    pub start: bool,
+    pub transitions: bool,
+    /// Symbol probabilities, rates or means.
+    pub locations: bool,
+    pub covariances: bool,
+    pub weights: bool,
+}
+
+/// Some observations, with missing values filled in by their feature's mean.
+pub struct Sample<'a> {
+    data: &'a Data<'a>,
+    pub(crate) features: usize,
+    /// In sorted order, so that the order of the sequences doesn't matter.
+    pub(crate) rows: Vec<f64>,
+    /// How far through its sequence each row is, from 0 to 1.
+    times: Vec<f64>,
+    /// Each state's labelled rows.
+    labelled: Vec<Vec<f64>>,
+    pub(crate) mean: Vec<f64>,
+    pub(crate) variance: Vec<f64>,
+    /// Each feature's usual gap between neighbouring distinct values.
+    pub(crate) resolution: Vec<f64>,
+}
+
+impl<'a> Sample<'a> {
+    pub(crate) fn new(model: &Model, data: &'a Data, rng: &mut Rng) -> Result<Self> {
+        let features = model.family.features();
+        let is_seen = |step: &usize| read(data, *step..step + 1).iter().any(|x| !x.is_nan());
+        let mut steps = choose(0..data.steps(), data.steps(), rng);
+        steps.retain(is_seen);
+        if steps.len() < SAMPLE_ROWS.min(data.steps()) / 10 + 1 {
+            let seen = (0..data.steps()).filter(is_seen);
+            steps = choose(seen.clone(), seen.count(), rng);
+        }
+        if steps.is_empty() {
+            return Err(invalid!("X has no observations to fit"));
+        }
+        let mut timed: Vec<_> =
+            steps.iter().map(|&step| (read(data, step..step + 1), time_of(data, step))).collect();
+        timed.sort_by(|a, b| crate::family::compare(&a.0, &b.0));
+
+        let mut sample = Self {
+            data,
+            features,
+            rows: Vec::new(),
+            times: timed.iter().map(|(_, time)| *time).collect(),
+            labelled: vec![Vec::new(); model.states()],
+            mean: Vec::new(),
+            variance: Vec::new(),
+            resolution: Vec::new(),
+        };
+        for feature in 0..features {
+            sample.describe(
+                timed.iter().map(|(row, _)| row[feature]).filter(|x| !x.is_nan()).collect(),
+            );
+        }
+        sample.rows = sample.filled(timed.into_iter().flat_map(|(row, _)| row).collect());
+        for (step, state) in data.labelled(0..data.steps()) {
+            if sample.labelled[state].len() < SAMPLE_ROWS * features {
+                let row = sample.filled(read(data, step..step + 1));
+                sample.labelled[state].extend(row);
+            }
+        }
+        Ok(sample)
+    }
+
+    /// Records the mean, variance and resolution of one more feature.
+    fn describe(&mut self, mut values: Vec<f64>) {
+        values.sort_by(f64::total_cmp);
+        let (count, origin) = (values.len().max(1) as f64, values.first().copied().unwrap_or(0.0));
+        let mean = origin + values.iter().map(|x| x - origin).sum::<f64>() / count;
+        self.mean.push(mean);
+        self.variance.push(values.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / count);
+        let mut gaps: Vec<_> =
+            values.windows(2).map(|w| w[1] - w[0]).filter(|&g| g > 0.0).collect();
+        gaps.sort_by(f64::total_cmp);
+        self.resolution.push(gaps.get(gaps.len().saturating_sub(1) / 2).copied().unwrap_or(0.0));
+    }
+
+    /// `rows` without those that are wholly missing, and with the other gaps filled.
+    fn filled(&self, rows: Vec<f64>) -> Vec<f64> {
+        let seen = rows.chunks_exact(self.features).filter(|row| row.iter().any(|x| !x.is_nan()));
+        let values = seen.flat_map(|row| row.iter().zip(&self.mean));
+        values.map(|(&x, &mean)| if x.is_nan() { mean } else { x }).collect()
+    }
+
+    pub(crate) fn labels_every_state(&self) -> bool {
+        self.labelled.iter().all(|rows| !rows.is_empty())
+    }
+
+    /// The `attempt`th start. They take turns at the ways in which states differ: by value, by
+    /// their place in a sequence, and as regimes that last a while.
+    pub(crate) fn start(
+        &self,
+        model: &Model,
+        fresh: Fresh,
+        attempt: usize,
+        rng: &mut Rng,
+    ) -> Result<Model> {
+        let states = model.states();
+        let (mut groups, stay) = match attempt {
+            _ if !fresh.locations => (vec![Vec::new(); states], 0.5),
+            1 => (self.slices(states), 0.9),
+            _ if attempt % 2 == 1 => (self.windows(states, rng), 0.9),
+            _ => {
+                let refine = attempt < 4;
+                let stay = if attempt.is_multiple_of(4) { 0.0 } else { 0.8 };
+                (self.clusters(model, refine, rng)?, stay)
+            }
+        };
+        for (group, labelled) in groups.iter_mut().zip(&self.labelled) {
+            if !labelled.is_empty() {
+                group.clone_from(labelled);
+            } else if group.is_empty() {
+                let row = rng.below(self.times.len());
+                group.extend(&self.rows[row * self.features..][..self.features]);
+            }
+        }
+        let transition = |from, to| (1.0 - stay) / states as f64 + f64::from(from == to) * stay;
+        Model::new(
+            if fresh.start { model.start.with_weights(|_, _| 1.0) } else { model.start.clone() },
+            match fresh.transitions {
+                true => model.transitions.with_weights(transition),
+                false => model.transitions.clone(),
+            },
+            model.family.initialized(self, &groups, fresh, rng)?,
+        )
+    }
+
+    fn clusters(&self, model: &Model, refine: bool, rng: &mut Rng) -> Result<Vec<Vec<f64>>> {
+        if model.family.has_distance() {
+            return kmeans::clusters(&self.rows, &self.variance, model.states(), refine, rng);
+        }
+        let mut groups = vec![Vec::new(); model.states()];
+        let mut symbols: Vec<_> = self.rows.chunk_by(|a, b| a == b).collect();
+        rng.shuffle(&mut symbols);
+        for (index, symbol) in symbols.into_iter().enumerate() {
+            groups[index % model.states()].extend(symbol);
+        }
+        Ok(groups)
+    }
+
+    /// The first state takes the first part of every sequence, and so on.
+    fn slices(&self, states: usize) -> Vec<Vec<f64>> {
+        let mut groups = vec![Vec::new(); states];
+        for (row, time) in self.rows.chunks_exact(self.features).zip(&self.times) {
+            groups[(time * states as f64) as usize].extend(row);
+        }
+        groups
+    }
+
+    /// Each state takes a random stretch of the data.
+    fn windows(&self, states: usize, rng: &mut Rng) -> Vec<Vec<f64>> {
+        let steps = self.data.steps();
+        let longest = (steps / (2 * states)).clamp(1, 200);
+        let length = 1 + longest / 8 + rng.below(longest - longest / 8);
+        let mut window = || {
+            let first = rng.below(steps - length + 1);
+            self.filled(read(self.data, first..first + length))
+        };
+        (0..states).map(|_| window()).collect()
+    }
+}
+
+fn read(data: &Data, steps: Range<usize>) -> Vec<f64> {
+    let mut values = Vec::new();
+    data.observations.read(steps, &mut values);
+    values
+}
+
+/// All `count` of `steps`, or one from each of [`SAMPLE_ROWS`] equal stretches.
+fn choose(mut steps: impl Iterator<Item = usize>, count: usize, rng: &mut Rng) -> Vec<usize> {
+    let stride = count.div_ceil(SAMPLE_ROWS).max(1);
+    let mut left_over = 0;
+    let pick = || {
+        let offset = rng.below(stride);
+        let step = steps.nth(left_over + offset);
+        left_over = stride - 1 - offset;
+        step
+    };
+    std::iter::from_fn(pick).collect()
+}
+
+fn time_of(data: &Data, step: usize) -> f64 {
+    let sequence = &data.sequences[data.sequences.partition_point(|steps| steps.end <= step)];
+    (step - sequence.start) as f64 / sequence.len() as f64
+}

@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from ._segment.evaluation import SegmentationScores
     from ._segment.lattice import Lattice
     from ._segment.segmenter import Segmenter, cut
+    from ._tag.evaluation import TaggingScores
+    from ._tag.tagger import Tagger, tag
     from ._trellis.labels import label_constraints
     from ._trellis.paths import Path, Paths
     from ._trellis.trellis import Stream, Trellis, astar, simd_level, viterbi
@@ -20,11 +22,14 @@ else:
         "SegmentationScores": "._segment.evaluation",
         "Segmenter": "._segment.segmenter",
         "Stream": "._trellis.trellis",
+        "Tagger": "._tag.tagger",
+        "TaggingScores": "._tag.evaluation",
         "Trellis": "._trellis.trellis",
         "astar": "._trellis.trellis",
         "cut": "._segment.segmenter",
         "label_constraints": "._trellis.labels",
         "simd_level": "._trellis.trellis",
+        "tag": "._tag.tagger",
         "viterbi": "._trellis.trellis",
     }
     _SUBMODULES = ("corpus", "hmm", "jieba", "observations", "reference")
@@ -52,11 +57,14 @@ __all__ = [
     "SegmentationScores",
     "Segmenter",
     "Stream",
+    "Tagger",
+    "TaggingScores",
     "Trellis",
     "__version__",
     "astar",
     "cut",
     "label_constraints",
     "simd_level",
+    "tag",
     "viterbi",
 ]

@@ -6,6 +6,7 @@ mod gil;
 mod hmm;
 mod segment;
 mod store;
+mod tag;
 mod text;
 mod trellis;
 mod workspace;
@@ -21,6 +22,7 @@ const SUBMODULES: &[(&str, Register)] = &[
     ("hmm", hmm::register),
     ("segment", segment::register),
     ("store", store::register),
+    ("tag", tag::register),
     ("trellis", trellis::register),
 ];
 

@@ -1,0 +1,69 @@
+"""How well a tagger agrees with a tagged corpus."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .tagger import Tagged, Tagger
+
+_CONFUSIONS_SHOWN = 10
+
+
+@dataclass(frozen=True)
+class TaggingScores:
+    """What `Tagger.evaluate` found. `str()` gives a report."""
+
+    words: int
+    accuracy: float
+    unknown_words: int
+    """How many of the words were not in the training sentences."""
+    unknown_accuracy: float | None
+    """`None` if there were none."""
+    confusions: list[tuple[str, str, int]]
+    """(right tag, tag given, count) for every kind of mistake, commonest first."""
+
+    def __str__(self) -> str:
+        lines = [f"accuracy: {self.accuracy:.2%} of {self.words:,} words"]
+        if self.unknown_accuracy is not None:
+            lines.append(f"unknown words: {self.unknown_accuracy:.2%} of {self.unknown_words:,}")
+        if self.confusions:
+            lines.append("commonest confusions:")
+        shown = self.confusions[:_CONFUSIONS_SHOWN]
+        lines += [f"{count:8,}  {right} tagged as {given}" for right, given, count in shown]
+        return "\n".join(lines)
+
+
+def evaluate(tagger: Tagger, gold: Tagged) -> TaggingScores:
+    mistakes: Counter[tuple[str, str]] = Counter()
+    gold_tags = set()
+    words = unknown = unknown_right = 0
+    for number, sentence in enumerate(gold):
+        pairs = list(sentence)
+        if any(isinstance(pair, str) or len(pair) != 2 for pair in pairs):
+            raise TypeError(f"sentences[{number}]: expected a list of (word, tag)")
+        words += len(pairs)
+        tagged = tagger.tag([word for word, _ in pairs])
+        for (word, right), (_, given) in zip(pairs, tagged, strict=True):
+            gold_tags.add(right)
+            if given != right:
+                mistakes[right, given] += 1
+            if not tagger.knows(word):
+                unknown += 1
+                unknown_right += given == right
+    if not words:
+        raise ValueError("there are no tagged words to evaluate on")
+    if gold_tags.isdisjoint(tagger.tags):
+        raise ValueError(
+            f"the corpus has none of this tagger's tags: it has {min(gold_tags)!r} and the like, "
+            f"and the tagger {min(tagger.tags)!r}"
+        )
+    return TaggingScores(
+        words=words,
+        accuracy=(words - mistakes.total()) / words,
+        unknown_words=unknown,
+        unknown_accuracy=unknown_right / unknown if unknown else None,
+        confusions=[(right, given, count) for (right, given), count in mistakes.most_common()],
+    )

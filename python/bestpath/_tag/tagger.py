@@ -1,0 +1,231 @@
+"""`Tagger` and `tag`."""
+
+from __future__ import annotations
+
+from .. import _models
+from .._arguments import one_of, thread_count, whole_number
+from .._core.store import Container
+from .._core.tag import Tagger as CoreTagger
+from .._core.tag import train_hmm, train_perceptron
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Mapping
+
+    from .._files import FilePath, Source
+    from .._segment.segmenter import Segmenter
+    from .evaluation import TaggingScores
+
+    Tagged = Iterable[Iterable[tuple[str, str]]]
+
+_BUNDLED = ("en", "en-ptb", "zh")
+_SEARCHES = ("auto", "viterbi", "astar")
+_EPOCHS = 10
+
+_opened: dict[str, Tagger] = {}
+
+
+class Tagger:
+    """Gives each word of a sentence its tag. Immutable, thread-safe and picklable.
+
+    Get one from `bundled`, `train` or `load`.
+    """
+
+    __module__ = "bestpath"
+    __slots__ = ("_core", "_origin")
+
+    _core: CoreTagger
+    # The name and checksum of a bundled model, which is all that its pickle needs.
+    _origin: tuple[str, int] | None
+
+    def __init__(self, *_args: object, **_kwargs: object) -> None:
+        raise TypeError("get a Tagger from Tagger.bundled, train or load")
+
+    @classmethod
+    def _wrap(cls, core: CoreTagger, origin: tuple[str, int] | None = None) -> Tagger:
+        tagger = object.__new__(cls)
+        tagger._core, tagger._origin = core, origin
+        return tagger
+
+    @classmethod
+    def bundled(cls, name: str = "en") -> Tagger:
+        """A packaged model: "en" or "zh" for Universal tags, "en-ptb" for Penn Treebank tags."""
+        one_of("name", name, _BUNDLED)
+        if name not in _opened:
+            container = _models.open_bundled(f"tagger-{name}")
+            _opened[name] = cls._wrap(CoreTagger.read(container), (name, container.checksum))
+        return _opened[name]
+
+    @classmethod
+    def train(
+        cls,
+        sentences: Tagged | Source,
+        model: str = "perceptron",
+        *,
+        order: int | None = None,
+        epochs: int | None = None,
+        seed: int = 0,
+        lexicon: Mapping[str, str] | None = None,
+        variants: Mapping[str, str] | None = None,
+        encoding: str | None = None,
+    ) -> Tagger:
+        """Learn from lists of (word, tag), or from a file that `corpus.read_tagged` reads.
+
+        Args:
+            model: "perceptron" is the more accurate, and "hmm" the faster.
+            order: for the HMM, how many earlier tags count: 1 or 2 (the default).
+            epochs: for the perceptron, the passes over the sentences; 10 by default.
+            seed: for the perceptron's shuffling. The same input and seed give the same model.
+            lexicon: for the perceptron, a class for each of many words, in any tag set. It
+                helps with the words that the sentences lack.
+            variants: characters to read as others, such as `{"’": "'"}`. Output keeps its own.
+        """
+        from .._progress import progress
+
+        one_of("model", model, ("perceptron", "hmm"))
+        seed = whole_number("seed", seed, 0, 2**64 - 1)
+        characters = _pairs("variants", variants)
+        for pair in characters:
+            if list(map(len, pair)) != [1, 1] or pair[0].isascii():
+                raise ValueError(
+                    f"variants must map non-ASCII characters to characters, got {pair}"
+                )
+        sentences = _read_if_file(sentences, "upos", encoding)
+
+        if model == "hmm":
+            if epochs is not None or lexicon is not None:
+                raise ValueError('epochs and lexicon apply only to model="perceptron"')
+            order = 2 if order is None else whole_number("order", order, 1, 2)
+            return cls._wrap(train_hmm(sentences, characters, order))
+        if order is not None:
+            raise ValueError('order applies only to model="hmm"')
+        epochs = _EPOCHS if epochs is None else whole_number("epochs", epochs)
+        classes = _pairs("lexicon", lexicon)
+        with progress("training", epochs, "epoch") as advance:
+            return cls._wrap(
+                train_perceptron(sentences, characters, classes, epochs, seed, advance)
+            )
+
+    @classmethod
+    def load(cls, path: FilePath) -> Tagger:
+        """Open a file that `save` wrote. Raises `ModelFileError` if it is anything else."""
+        return cls._wrap(_models.load(path, CoreTagger.read))
+
+    def save(self, path: FilePath) -> None:
+        """Write the model to one file. A failure leaves any old file whole."""
+        _models.save(path, self._core.to_bytes())
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        """Every tag that it can give."""
+        return tuple(self._core.tags)
+
+    def knows(self, word: str) -> bool:
+        """Whether `word` was in the training sentences."""
+        return self._core.knows(word)
+
+    def tag(self, words: Iterable[str], search: str = "auto") -> list[tuple[str, str]]:
+        """Each word of one sentence with its tag.
+
+        `search` is "viterbi" or "astar". Both are exact; "auto" takes the faster, Viterbi.
+        """
+        if search != "auto":
+            one_of("search", search, _SEARCHES)
+        return self._core.tag(words, search == "astar")
+
+    def tag_batch(
+        self, sentences: Iterable[Iterable[str]], threads: int | None = None
+    ) -> list[list[tuple[str, str]]]:
+        """`tag` for each sentence, on up to `threads` threads (all the CPUs by default)."""
+        return self._core.tag_batch(sentences, thread_count(threads))
+
+    def tag_text(self, text: str, segmenter: Segmenter | None = None) -> list[tuple[str, str]]:
+        """The words of raw text, of any number of sentences, with their tags; no whitespace.
+
+        `segmenter` finds the words. Without one, a tagger that was trained on Chinese uses the
+        bundled segmenter, and any other splits the text as English.
+        """
+        if segmenter is None and not self._core.is_chinese:
+            return self._core.tag_english(text)
+        return self._core.tag_pieces(_segmenter(segmenter).cut(text))
+
+    def nbest(self, words: Iterable[str], n: int) -> list[tuple[list[str], float]]:
+        """The `n` best taggings of a sentence as (tags, score), best first; fewer if fewer exist.
+
+        An HMM's score is the log-probability of the words and tags together. A perceptron's
+        means something only beside the others for the same sentence.
+        """
+        return self._core.nbest(words, whole_number("n", n))
+
+    def evaluate(self, sentences: Tagged | Source, *, encoding: str | None = None) -> TaggingScores:
+        """Compare its tags with lists of (word, tag), or with a corpus file.
+
+        In CoNLL-U, the column is the one where this tagger's tags belong.
+        """
+        from ..corpus import column_for
+        from .evaluation import evaluate
+
+        return evaluate(self, _read_if_file(sentences, column_for(self.tags), encoding))
+
+    def __reduce__(self) -> tuple[Callable[..., Tagger], tuple[object, ...]]:
+        if self._origin:
+            return _from_origin, self._origin
+        return _from_bytes, (self._core.to_bytes(),)
+
+    def __repr__(self) -> str:
+        if self._origin:
+            return f"Tagger.bundled({self._origin[0]!r})"
+        return f"<Tagger: {self._core.model}, {len(self.tags)} tags>"
+
+
+def tag(
+    text: str, lang: str = "en", *, segmenter: Segmenter | None = None
+) -> list[tuple[str, str]]:
+    """The words of raw text with their parts of speech, by a bundled tagger.
+
+    `lang` is "en", "zh", or "en-ptb" for Penn Treebank tags. For Chinese with words of your
+    own, pass `segmenter=Segmenter.bundled("zh").with_words(...)`.
+    """
+    one_of("lang", lang, _BUNDLED)
+    return Tagger.bundled(lang).tag_text(text, segmenter)
+
+
+def _from_origin(name: str, checksum: int) -> Tagger:
+    tagger = Tagger.bundled(name)
+    if tagger._origin != (name, checksum):
+        _models.open_bundled(f"tagger-{name}", checksum)  # Raises, saying what to do.
+    return tagger
+
+
+def _from_bytes(data: bytes) -> Tagger:
+    return Tagger._wrap(CoreTagger.read(Container.from_bytes(data)))
+
+
+def _segmenter(given: Segmenter | None) -> Segmenter:
+    from .._segment.segmenter import Segmenter
+
+    if given is None:
+        return Segmenter.bundled("zh")
+    if not isinstance(given, Segmenter):
+        raise TypeError(f"segmenter: expected a Segmenter, got {type(given).__name__}")
+    return given
+
+
+def _read_if_file(sentences: Tagged | Source, column: str, encoding: str | None) -> Tagged:
+    from .._files import is_source
+    from ..corpus import read_tagged
+
+    if is_source(sentences):
+        return read_tagged(sentences, column, encoding=encoding)  # type: ignore[arg-type]
+    return sentences  # type: ignore[return-value]
+
+
+def _pairs(name: str, mapping: Mapping[str, str] | None) -> list[tuple[str, str]]:
+    if mapping is None:
+        return []
+    if not hasattr(mapping, "items"):
+        raise TypeError(f"{name}: expected a mapping, got {type(mapping).__name__}")
+    for key, value in mapping.items():
+        if not (isinstance(key, str) and isinstance(value, str)):
+            raise TypeError(f"{name}: expected text (str) for both, got {key!r}: {value!r}")
+    return sorted(mapping.items())

@@ -1,0 +1,103 @@
+//! Python's words in the form that the tagger reads.
+
+use std::ops::Range;
+
+use bestpath_tag::english;
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyList, PyString};
+
+use crate::text::{append_code_points, expect_text, token};
+
+/// Words as byte ranges of one text, which can be read without the GIL.
+#[derive(Default)]
+pub struct Words {
+    pub text: String,
+    pub spans: Vec<Range<usize>>,
+    /// The same words as Python has them, lone surrogates included.
+    pub objects: Vec<Py<PyAny>>,
+}
+
+impl Words {
+    pub fn clear(&mut self, py: Python<'_>) {
+        self.text.clear();
+        self.spans.clear();
+        self.objects.drain(..).for_each(|object| object.drop_ref(py));
+    }
+
+    pub fn get(&self, words: Range<usize>) -> impl Iterator<Item = &str> {
+        self.spans[words].iter().map(|span| &self.text[span.clone()])
+    }
+
+    /// Adds the words of a sentence, which errors call `name()`, and returns their numbers.
+    pub fn add_sentence(
+        &mut self,
+        sentence: &Bound<'_, PyAny>,
+        name: impl Fn() -> String,
+    ) -> PyResult<Range<usize>> {
+        let first = self.spans.len();
+        let mut add = |position: usize, word: Bound<'_, PyAny>| {
+            let text = expect_text(&word, || format!("{}[{position}]", name()))?.to_string_lossy();
+            self.spans.push(self.text.len()..self.text.len() + text.len());
+            self.text.push_str(&text);
+            self.objects.push(word.unbind());
+            PyResult::Ok(())
+        };
+        if let Ok(list) = sentence.cast::<PyList>() {
+            list.iter().enumerate().try_for_each(|(position, word)| add(position, word))?;
+        } else if sentence.is_instance_of::<PyString>() {
+            return Err(PyTypeError::new_err(format!(
+                "{}: expected a list of words, got a str; use bp.tag(text) for raw text",
+                name()
+            )));
+        } else {
+            let words = iterate(sentence, "a list of words as text (str)", &name)?;
+            words.enumerate().try_for_each(|(position, word)| add(position, word?))?;
+        }
+        Ok(first..self.spans.len())
+    }
+
+    /// Keeps the words that are more than whitespace.
+    pub fn drop_spaces(&mut self) {
+        let is_word = |span: &Range<usize>| !self.text[span.clone()].chars().all(english::is_space);
+        let mut spans = self.spans.iter();
+        self.objects.retain(|_| spans.next().is_some_and(is_word));
+        self.spans.retain(is_word);
+    }
+
+    /// Fills an empty `self` with the words of English text.
+    pub fn tokenize(&mut self, text: &Bound<'_, PyString>) -> PyResult<()> {
+        let mut code_points = Vec::new();
+        append_code_points(text, &mut code_points)?;
+        let readable = |&code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER);
+        self.text.extend(code_points.iter().map(readable));
+        let (mut bytes, mut characters) = (0, 0);
+        let mut index_of = |byte: usize| {
+            characters += self.text[std::mem::replace(&mut bytes, byte)..byte].chars().count();
+            characters
+        };
+        for span in english::tokenize(&self.text) {
+            text.py().check_signals()?;
+            let indices = index_of(span.start)..index_of(span.end);
+            self.objects.push(token(text, &code_points, indices)?.unbind());
+            self.spans.push(span);
+        }
+        Ok(())
+    }
+}
+
+/// An iterator over `value`, or a `TypeError` that says what was `expected` of `name()`.
+pub fn iterate<'py>(
+    value: &Bound<'py, PyAny>,
+    expected: &str,
+    name: impl Fn() -> String,
+) -> PyResult<impl Iterator<Item = PyResult<Bound<'py, PyAny>>>> {
+    match value.try_iter() {
+        Ok(items) if !value.is_instance_of::<PyString>() => Ok(items),
+        Err(error) if !error.is_instance_of::<PyTypeError>(value.py()) => Err(error),
+        _ => {
+            let found = value.get_type().name()?;
+            Err(PyTypeError::new_err(format!("{}: expected {expected}, got {found}", name())))
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Trains a hidden Markov model, whose score for a tagging is log P(words, tags).
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+
+use bestpath_support::Result;
+
+use crate::Tag;
+use crate::corpus::Corpus;
+use crate::dictionary::Dictionary;
+use crate::estimate::{Cutoff, Estimator};
+use crate::form::Form;
+use crate::lattice::Candidate;
+use crate::transitions::Transitions;
+
+const CUTOFF: Cutoff = Cutoff { ratio: 0.005, most: 16 };
+/// Up to this many pairs of a word and a tag get a state of their own, if they are `COMMON`.
+const WORD_STATES: usize = 64;
+const COMMON: u32 = 200;
+/// The count that a shorter history gets for each kind of state seen after the longer one.
+const DOUBT: f32 = 7.0;
+/// With thousands of tags, only the commonest pairs get a row of their own, up to this many scores.
+/// The rest were seen too seldom to say more than their last tag does.
+const PAIR_SCORES: usize = 1 << 22;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Order {
+    Bigram,
+    Trigram,
+}
+
+/// Also returns the tags of the states that follow the plain tags.
+pub(crate) fn train(corpus: &Corpus, order: Order) -> Result<(Dictionary, Transitions, Vec<Tag>)> {
+    let states = States::choose(corpus);
+    let ngrams = Ngrams::count(corpus, &states);
+    let estimator = Estimator::new(corpus, &corpus.tokens, CUTOFF);
+    let dictionary = Dictionary::build(corpus, &estimator, |candidate, form, count| {
+        let state = form.map_or(candidate.tag, |form| states.of(form, candidate.tag));
+        // Bayes' rule, an unknown word counting as seen once.
+        let share = count.max(1) as f32 / ngrams.states[usize::from(state)] as f32;
+        Candidate { tag: state, score: (candidate.score * share).min(1.0).ln() }
+    })?;
+    Ok((dictionary, ngrams.transitions(order), states.tags))
+}
+
+/// The hidden states: the tags, and then the commonest pairs of a word and its tag. "Has" and "is"
+/// are both auxiliaries, but what follows them differs.
+struct States {
+    of_word: HashMap<(u64, Tag), Tag>,
+    tags: Vec<Tag>,
+}
+
+impl States {
+    fn choose(corpus: &Corpus) -> Self {
+        let mut counts = HashMap::<_, u32>::new();
+        for &token in &corpus.tokens {
+            *counts.entry((corpus.word(token).form.lower, token.tag)).or_default() += 1;
+        }
+        let mut common: Vec<_> = counts.into_iter().filter(|&(_, count)| count >= COMMON).collect();
+        common.sort_unstable_by_key(|&(pair, count)| (Reverse(count), pair));
+        let pairs = || common.iter().take(WORD_STATES).map(|&(pair, _)| pair);
+        Self {
+            of_word: pairs().zip(corpus.tags.len() as Tag..).collect(),
+            tags: pairs().map(|(_, tag)| tag).collect(),
+        }
+    }
+
+    fn of(&self, form: &Form, tag: Tag) -> Tag {
+        self.of_word.get(&(form.lower, tag)).copied().unwrap_or(tag)
+    }
+}
+
+/// How often each state came next.
+type Followers = BTreeMap<usize, u32>;
+
+/// Counts of states, among them the edge of a sentence.
+struct Ngrams {
+    /// Each has 1 added, as a tag's words may all have states of their own.
+    states: Vec<u32>,
+    after_state: Vec<Followers>,
+    after_pair: BTreeMap<(usize, usize), Followers>,
+}
+
+impl Ngrams {
+    fn count(corpus: &Corpus, states: &States) -> Self {
+        let edge = corpus.tags.len() + states.tags.len();
+        let mut ngrams = Self {
+            states: vec![1; edge + 1],
+            after_state: vec![Followers::new(); edge + 1],
+            after_pair: BTreeMap::new(),
+        };
+        for sentence in &corpus.sentences {
+            let tokens = corpus.tokens[sentence.clone()].iter();
+            let path = tokens.map(|&token| states.of(&corpus.word(token).form, token.tag).into());
+            let mut pair = (edge, edge);
+            for state in path.chain([edge]) {
+                ngrams.states[state] += 1;
+                *ngrams.after_state[pair.1].entry(state).or_default() += 1;
+                *ngrams.after_pair.entry(pair).or_default().entry(state).or_default() += 1;
+                pair = (pair.1, state);
+            }
+        }
+        ngrams
+    }
+
+    fn transitions(&self, order: Order) -> Transitions {
+        let width = self.states.len();
+        let total: u32 = self.states.iter().sum();
+        let alone: Vec<_> = self.states.iter().map(|&count| count as f32 / total as f32).collect();
+        let mut rows: Vec<f32> =
+            self.after_state.iter().flat_map(|next| interpolate(next, &alone)).collect();
+        let mut after_pair = Vec::new();
+        if order == Order::Trigram {
+            after_pair.extend((0..width).flat_map(|_| 0..width as u32));
+            let mut pairs: Vec<_> = self.after_pair.iter().collect();
+            pairs.sort_by_cached_key(|(_, next)| Reverse(next.values().sum::<u32>()));
+            for (&(first, second), next) in pairs.into_iter().take(PAIR_SCORES / width) {
+                after_pair[first * width + second] = (rows.len() / width) as u32;
+                rows.extend(interpolate(next, &rows[second * width..][..width]));
+            }
+        }
+        rows.iter_mut().for_each(|probability| *probability = probability.ln());
+        Transitions::new(width, rows.into(), after_pair.into())
+    }
+}
+
+/// Witten-Bell interpolation: the more kinds of state have followed, the more `broader` counts.
+fn interpolate(next: &Followers, broader: &[f32]) -> Vec<f32> {
+    let unseen = DOUBT * next.len().max(1) as f32;
+    let total = next.values().sum::<u32>() as f32 + unseen;
+    let mut row: Vec<_> = broader.iter().map(|probability| probability * unseen / total).collect();
+    for (&state, &count) in next {
+        row[state] += count as f32 / total;
+    }
+    row
+}

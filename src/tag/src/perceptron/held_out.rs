@@ -1,0 +1,60 @@
+//! The training words as a dictionary that had not seen them would describe them.
+
+use std::collections::HashMap;
+
+use bestpath_support::Result;
+use bestpath_support::interrupt::Pacer;
+
+use super::features::Facts;
+use crate::MAX_CANDIDATES;
+use crate::corpus::Corpus;
+use crate::dictionary::Evidence;
+use crate::estimate::{Cutoff, Estimator};
+use crate::lattice::{Candidate, Columns};
+use crate::spelling::WordClasses;
+
+pub(super) const CUTOFF: Cutoff = Cutoff { ratio: 0.0004, most: MAX_CANDIDATES };
+const FOLDS: usize = 10;
+
+/// The log-probability, rounded so that more words share their lists.
+pub(super) fn prior(candidate: Candidate) -> Candidate {
+    Candidate { score: (candidate.score.ln() * 8.0).round() / 8.0, ..candidate }
+}
+
+/// Each word as a dictionary made without its tenth of the corpus sees it. A dictionary that had
+/// seen every word would teach the model to trust it too far, and nothing about unknown words.
+pub(super) struct HeldOut {
+    /// For each token of the corpus, its place in `facts` and `columns`.
+    pub(super) of_token: Vec<usize>,
+    pub(super) facts: Vec<Facts>,
+    pub(super) columns: Columns,
+}
+
+impl HeldOut {
+    pub(super) fn new(corpus: &Corpus, classes: &WordClasses) -> Result<Self> {
+        let mut all = Self { of_token: Vec::new(), facts: Vec::new(), columns: Columns::default() };
+        let mut pacer = Pacer::default();
+        for fold in corpus.tokens.chunks(corpus.tokens.len().div_ceil(FOLDS)) {
+            let (before, after) = corpus.tokens.split_at(all.of_token.len());
+            let estimator =
+                Estimator::new(corpus, before.iter().chain(&after[fold.len()..]), CUTOFF);
+            let mut numbers = HashMap::new();
+            for &token in fold {
+                pacer.spend(corpus.tags.len())?;
+                let number = *numbers.entry(token.word).or_insert_with(|| {
+                    let (word, seen) = (corpus.word(token), &estimator.words[token.word as usize]);
+                    let mut list = estimator.of_word(&word.form, seen);
+                    list.iter_mut().for_each(|candidate| *candidate = prior(*candidate));
+                    let evidence =
+                        Evidence::new(seen.total, estimator.knows_other_case(&word.form));
+                    let facts = Facts::new(word.key, word.form, &list, evidence);
+                    all.facts.push(facts.with_classes(&word.text, classes));
+                    all.columns.push(list);
+                    all.facts.len() - 1
+                });
+                all.of_token.push(number);
+            }
+        }
+        Ok(all)
+    }
+}

@@ -1,0 +1,58 @@
+//! A stored map from hashes to numbers.
+
+use std::collections::BTreeMap;
+
+use bestpath_store::{Array, Container, Writer};
+use bestpath_support::Result;
+
+/// No run of full slots is longer, so a look-up is quick whatever a file holds.
+const LONGEST_RUN: usize = 1024;
+
+/// Open addressing with linear probing. The high half of a key picks its slot, which holds the low
+/// half above the value; 0 is empty. So one absent key in a billion or so finds another's value.
+pub(crate) struct Table {
+    slots: Array<u64>,
+}
+
+impl Table {
+    pub(crate) fn new(entries: &BTreeMap<u64, u32>) -> Self {
+        let mut slots = vec![0; 2 * entries.len()];
+        for (&key, &value) in entries {
+            let home = home(key, slots.len());
+            let free = (home..slots.len()).chain(0..home).find(|&slot| slots[slot] == 0);
+            slots[free.expect("half of the slots stay free")] = check(key) << 32 | u64::from(value);
+        }
+        Self { slots: slots.into() }
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, key: u64) -> Option<u32> {
+        let (before, from) = self.slots.split_at(home(key, self.slots.len()));
+        let mut run = from.iter().chain(before).take(LONGEST_RUN).take_while(|&&slot| slot != 0);
+        run.find(|&&slot| slot >> 32 == check(key)).map(|&slot| slot as u32)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.slots.is_empty()
+    }
+
+    pub(crate) fn values(&self) -> impl Iterator<Item = u32> {
+        self.slots.iter().filter(|&&slot| slot != 0).map(|&slot| slot as u32)
+    }
+
+    pub(crate) fn write(&self, writer: &mut Writer, name: &str) {
+        writer.array(name, &self.slots);
+    }
+
+    pub(crate) fn read(container: &Container, name: &str) -> Result<Self> {
+        Ok(Self { slots: container.array(name)? })
+    }
+}
+
+fn home(key: u64, slots: usize) -> usize {
+    ((u128::from(key) * slots as u128) >> 64) as usize
+}
+
+fn check(key: u64) -> u64 {
+    u64::from(key as u32).max(1)
+}

@@ -5,6 +5,8 @@ pub(crate) mod double_array;
 mod layout;
 mod overlay;
 
+use std::hint::select_unpredictable;
+
 use bestpath_store::{Array, Container, Element, Writer};
 use bestpath_support::{Result, corrupt};
 use rustc_hash::FxHashMap;
@@ -20,6 +22,15 @@ pub struct Trie<V: Element> {
     alphabet: Alphabet,
     words: DoubleArray,
     values: Array<V>,
+}
+
+/// What [`Trie::short_words`] finds at one position.
+#[derive(Debug, Clone, Copy)]
+pub struct ShortWords<V, const N: usize> {
+    /// The values of the words of 1 to `N` characters.
+    pub values: [V; N],
+    /// Whether a longer word may start here too.
+    pub may_go_on: bool,
 }
 
 impl<V: Element> Trie<V> {
@@ -45,6 +56,44 @@ impl<V: Element> Trie<V> {
         for (length, node) in (1..).zip(self.words.nodes().walk(self.spell(text))) {
             if node.ends_key() {
                 visit(length, values[node.slot]);
+            }
+        }
+    }
+
+    /// The words of up to `N` characters, all `allowed`, at every position of `text`. `missing`
+    /// stands for no word.
+    ///
+    /// Many walks advance together and none branches on what it finds, so that their cache misses
+    /// overlap. That makes it faster than calling [`Self::prefixes`] at each position.
+    #[inline]
+    pub fn short_words<const N: usize>(
+        &self,
+        text: &[u32],
+        allowed: impl Fn(u32) -> bool,
+        missing: V,
+        found: &mut Vec<ShortWords<V, N>>,
+    ) {
+        const WINDOW: usize = 64;
+        let (nodes, values) = (self.words.nodes(), &*self.values);
+        found.clear();
+        found.resize(text.len(), ShortWords { values: [missing; N], may_go_on: false });
+        for (start, found) in (0..).step_by(WINDOW - N).zip(found.chunks_mut(WINDOW - N)) {
+            let (mut symbols, mut walks) = ([0; WINDOW], [nodes.root(); WINDOW]);
+            for (symbol, &point) in symbols.iter_mut().zip(&text[start..]) {
+                *symbol = select_unpredictable(allowed(point), self.alphabet.symbol(point), 0);
+            }
+            for depth in 0..N {
+                let steps = walks.iter_mut().zip(symbols[depth..].windows(2));
+                for (words, (node, next)) in found.iter_mut().zip(steps) {
+                    *node = nodes.child(*node, next[0]);
+                    if depth + 1 < N {
+                        nodes.prefetch(*node, next[1], values);
+                    } else {
+                        words.may_go_on = node.has_children();
+                    }
+                    words.values[depth] =
+                        select_unpredictable(node.ends_key(), values[node.slot], missing);
+                }
             }
         }
     }
@@ -114,6 +163,23 @@ mod tests {
     }
 
     proptest! {
+        #[test]
+        fn short_words_are_the_short_prefixes(
+            words in btree_map(vec(0u32..4, 1..5), 1..100u32, 0..40),
+            text in vec(0u32..5, 0..200),
+        ) {
+            let (trie, mut found) = (Trie::build(&Vec::from_iter(words.clone())).unwrap(), Vec::new());
+            trie.short_words::<3>(&text, |point| point != 3, 0, &mut found);
+            prop_assert_eq!(found.len(), text.len());
+            for (start, found) in found.iter().enumerate() {
+                let rest = text[start..].split(|&point| point == 3).next().unwrap();
+                let value = |length| rest.get(..length).and_then(|word| trie.get(word)).unwrap_or(0);
+                prop_assert_eq!(found.values, [1, 2, 3].map(value));
+                let goes_on = |word: &Vec<u32>| word.len() > 3 && rest.starts_with(&word[..3]);
+                prop_assert_eq!(found.may_go_on, words.keys().any(goes_on));
+            }
+        }
+
         #[test]
         fn both_tries_agree_with_a_map(
             words in btree_map(vec(point(), 1..5), any::<u32>(), 0..200),

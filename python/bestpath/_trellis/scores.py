@@ -18,6 +18,8 @@ def is_sparse(value: object) -> bool:
 
 def as_array(name: str, value: Any) -> NDArray[Any]:
     """`np.asarray`, for tensors too, with errors that call the value `name`."""
+    if value is None:
+        raise TypeError(f"{name} must be an array, not None")
     if is_sparse(value):
         raise TypeError(
             f"{name} is a sparse matrix, whose missing entries would count as scores of 0; "

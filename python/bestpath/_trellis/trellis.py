@@ -2,12 +2,12 @@
 
 import sys
 from collections.abc import Callable, Iterable
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._arguments import thread_count, whole_number
+from .._arguments import one_of, thread_count, whole_number
 from .._core import trellis as _core
 from .._pictures.svg import Picture
 from .._pictures.trellis import check_size, draw_trellis
@@ -18,6 +18,7 @@ from .scores import Scores, States, as_array, as_indices, as_matrix, as_vector, 
 
 Heuristic = Literal["auto", "zero", "emission", "transition+emission"]
 
+_HEURISTICS = get_args(Heuristic)
 _MAX_STATES = 10_000_000
 _MAX_STATES_TO_EXPAND = 16_384
 
@@ -142,6 +143,7 @@ class Trellis:
 
         Every heuristic is exact, and "auto" is the fastest. Among equal paths any may be returned.
         """
+        one_of("heuristic", heuristic, _HEURISTICS)
         states, score, stats = self._core.astar(emissions, heuristic)
         return Path(states, score, Stats(*stats))
 

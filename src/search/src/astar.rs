@@ -32,7 +32,7 @@ pub trait Frontier {
     fn is_goal(&self, node: usize) -> bool;
 
     /// Follows the arcs from a node that was just closed, and returns how many there were.
-    fn expand(&mut self, node: usize, queue: &mut Queue) -> Result<usize>;
+    fn expand(&mut self, node: usize, queue: &mut Queue) -> usize;
 }
 
 /// The open nodes of a search by priority, and the count of its work.
@@ -62,7 +62,7 @@ impl Queue {
                 return Ok(Some(node));
             }
             self.stats.expanded += 1;
-            pacer.spend(frontier.expand(node, self)?)?;
+            pacer.spend(frontier.expand(node, self))?;
             if self.entries.len() > MAX_QUEUE {
                 return Err(invalid!("the A* queue has outgrown its limit of {MAX_QUEUE} entries"));
             }
@@ -124,7 +124,7 @@ impl<G: Graph, F: Fn(usize) -> f64> Frontier for Records<'_, G, F> {
     }
 
     #[inline]
-    fn expand(&mut self, node: usize, queue: &mut Queue) -> Result<usize> {
+    fn expand(&mut self, node: usize, queue: &mut Queue) -> usize {
         let (so_far, mut arcs) = (self.reached[node], 0);
         self.graph.arcs_from(node, |to, score| {
             arcs += 1;
@@ -143,7 +143,7 @@ impl<G: Graph, F: Fn(usize) -> f64> Frontier for Records<'_, G, F> {
             (self.reached[to], self.links[to]) = (score, node as u32);
             queue.push(to, score + rest);
         });
-        Ok(arcs)
+        arcs
     }
 }
 

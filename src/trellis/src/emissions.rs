@@ -89,7 +89,7 @@ impl Emissions for Matrix<'_, f32> {
 #[derive(Debug)]
 pub struct Reader<'t> {
     trellis: &'t Trellis,
-    buffer: Vec<f64>,
+    pub(crate) buffer: Vec<f64>,
     pacer: Pacer,
     /// The length that the sequence may reach, if that is more than its source knows.
     horizon: usize,
@@ -110,17 +110,28 @@ impl<'t> Reader<'t> {
         emissions: &'a dyn Emissions,
         steps: Range<usize>,
     ) -> Result<&'a [f64]> {
-        let (states, length) = (self.trellis.states(), emissions.steps().max(self.horizon));
-        self.pacer.spend(steps.len() * self.trellis.transitions().size())?;
-        // A path adds up 2T + 1 scores; the other factor of two is room for A*'s estimates.
-        let ceiling = f64::MAX / 4.0 / (length + 1) as f64;
-        if self.trellis.highest_score() > ceiling {
+        self.read_after(emissions, steps, |_| {})
+    }
+
+    /// [`Reader::read`], with the scores shown to `work` before they are checked. Work that waits
+    /// on itself then hides the wait for memory.
+    #[inline]
+    pub(crate) fn read_after<'a>(
+        &'a mut self,
+        emissions: &'a dyn Emissions,
+        steps: Range<usize>,
+        work: impl FnOnce(&[f64]),
+    ) -> Result<&'a [f64]> {
+        let states = self.trellis.states();
+        self.pace(steps.len())?;
+        let Some(ceiling) = self.ceiling(emissions.steps()) else {
             return Err(refusal("a transition, start or end score", self.trellis.highest_score()));
-        }
+        };
         let block = emissions.block(steps.clone(), &mut self.buffer);
         if block.len() != steps.len() * states {
             return Err(invalid!("emissions must have a score for each of {states} states"));
         }
+        work(block);
         match first_above(self.trellis.level(), block, ceiling) {
             None => Ok(block),
             Some(place) => {
@@ -128,6 +139,20 @@ impl<'t> Reader<'t> {
                 Err(refusal(&format!("emissions[{step}, {}]", place % states), block[place]))
             }
         }
+    }
+
+    /// Accounts for the work of some steps, and now and then looks for Ctrl-C.
+    #[inline]
+    pub(crate) fn pace(&mut self, steps: usize) -> Result<()> {
+        self.pacer.spend(steps * self.trellis.transitions().size())
+    }
+
+    /// The highest score that a sequence of `steps` may hold, unless the trellis itself passes it.
+    #[inline]
+    pub(crate) fn ceiling(&self, steps: usize) -> Option<f64> {
+        // A path adds up 2T + 1 scores; the other factor of two is room for A*'s estimates.
+        let ceiling = f64::MAX / 4.0 / (steps.max(self.horizon) + 1) as f64;
+        (self.trellis.highest_score() <= ceiling).then_some(ceiling)
     }
 }
 

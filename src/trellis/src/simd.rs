@@ -7,11 +7,13 @@ use bestpath_support::{Result, invalid};
 use fearless_simd::Level;
 use fearless_simd::prelude::*;
 
+use crate::table::LINE;
+
 const CAP_VARIABLE: &str = "BESTPATH_SIMD";
 const CAPS: [&str; 4] = ["avx512", "avx2", "neon", "portable"];
 
 static CHOSEN: LazyLock<Result<(&str, Level)>> =
-    LazyLock::new(|| choose(&env::var_os(CAP_VARIABLE).unwrap_or_default().to_string_lossy()));
+    LazyLock::new(|| capped(&env::var_os(CAP_VARIABLE).unwrap_or_default().to_string_lossy()));
 
 /// The widest level that the CPU has and `BESTPATH_SIMD` allows.
 pub(crate) fn level() -> Result<Level> {
@@ -37,7 +39,7 @@ pub(crate) fn available() -> Vec<(&'static str, Level)> {
     levels
 }
 
-fn choose(cap: &str) -> Result<(&'static str, Level)> {
+fn capped(cap: &str) -> Result<(&'static str, Level)> {
     let cap = cap.trim();
     let Some(widest) =
         CAPS.iter().position(|name| cap.is_empty() || name.eq_ignore_ascii_case(cap))
@@ -58,7 +60,7 @@ pub(crate) fn vectors<S: Simd>(simd: S, row: &[f64]) -> impl Iterator<Item = S::
 }
 
 /// The running maximum of a row that is seen one vector at a time.
-pub(crate) struct Leaders<S: Simd> {
+struct Leaders<S: Simd> {
     values: S::f64s,
     /// Places are held as floats, which every level can select and compare.
     places: S::f64s,
@@ -67,13 +69,13 @@ pub(crate) struct Leaders<S: Simd> {
 
 impl<S: Simd> Leaders<S> {
     #[inline(always)]
-    pub(crate) fn new(simd: S) -> Self {
+    fn new(simd: S) -> Self {
         let places = S::f64s::from_fn(simd, |lane| lane as f64);
         Self { values: S::f64s::splat(simd, f64::NEG_INFINITY), places, next_places: places }
     }
 
     #[inline(always)]
-    pub(crate) fn see(&mut self, values: S::f64s) {
+    fn see(&mut self, values: S::f64s) {
         self.places = values.simd_gt(self.values).select(self.next_places, self.places);
         self.values = self.values.max(values);
         self.next_places += S::f64s::LEN as f64;
@@ -81,7 +83,7 @@ impl<S: Simd> Leaders<S> {
 
     /// The lowest place that holds the maximum, and the maximum.
     #[inline(always)]
-    pub(crate) fn best(&self) -> (usize, f64) {
+    fn best(&self) -> (usize, f64) {
         let best = self.values.reduce_max();
         let place = self.values.simd_eq(best).select(self.places, self.next_places).reduce_min();
         (place as u32 as usize, best)
@@ -108,10 +110,43 @@ pub(crate) fn best_of<S: Simd>(simd: S, row: &[f64]) -> (usize, f64) {
     leaders.best()
 }
 
+/// The highest sum of two padded rows.
+#[inline(always)]
+pub(crate) fn highest_sum<S: Simd>(simd: S, left: &[f64], right: &[f64]) -> f64 {
+    let mut best = S::f64s::splat(simd, f64::NEG_INFINITY);
+    for (left, right) in vectors(simd, left).zip(vectors(simd, right)) {
+        best = best.max(left + right);
+    }
+    best.reduce_max()
+}
+
+/// Appends the places in a padded row whose scores are above `low` and at most `high`.
+#[inline(always)]
+pub(crate) fn choose<S: Simd>(simd: S, row: &[f64], low: f64, high: f64, places: &mut Vec<u32>) {
+    for (index, scores) in vectors(simd, row).enumerate() {
+        let mut chosen = (scores.simd_gt(low) & scores.simd_le(high)).to_bitmask();
+        while chosen != 0 {
+            places.push((index * S::f64s::LEN) as u32 + chosen.trailing_zeros());
+            chosen &= chosen - 1;
+        }
+    }
+}
+
 /// The highest of some scores, none of them NaN; `-inf` if there are none.
-#[inline]
+#[inline(always)]
 pub(crate) fn highest(scores: &[f64]) -> f64 {
-    scores.iter().copied().fold(f64::NEG_INFINITY, f64::max)
+    highest_by(scores, |score| score)
+}
+
+/// Keeps several maxima at once, which the compiler turns into vectors.
+#[inline(always)]
+pub(crate) fn highest_by(scores: &[f64], measure: impl Fn(f64) -> f64) -> f64 {
+    let (lines, tail) = scores.as_chunks::<LINE>();
+    let mut best = [f64::NEG_INFINITY; LINE];
+    for line in lines {
+        best = std::array::from_fn(|lane| higher(best[lane], measure(line[lane])));
+    }
+    tail.iter().map(|&score| measure(score)).chain(best).fold(f64::NEG_INFINITY, higher)
 }
 
 /// `f64::max` without its care for NaN, which makes it one instruction.
@@ -126,7 +161,7 @@ mod tests {
 
     #[test]
     fn a_cap_never_raises_the_level() {
-        let name = |cap| choose(cap).unwrap().0;
+        let name = |cap| capped(cap).unwrap().0;
         assert_eq!(name(""), available()[0].0);
         assert_eq!(name(" Portable\n"), "portable");
         assert_ne!(name("avx2"), "avx512");
@@ -134,6 +169,6 @@ mod tests {
 
     #[test]
     fn an_unknown_cap_is_an_error() {
-        assert!(choose("avx3").unwrap_err().to_string().contains("BESTPATH_SIMD is \"avx3\""));
+        assert!(capped("avx3").unwrap_err().to_string().contains("BESTPATH_SIMD is \"avx3\""));
     }
 }

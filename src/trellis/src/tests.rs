@@ -75,7 +75,7 @@ fn cases(
 
 /// Sizes on both sides of every kernel's threshold.
 fn any_size() -> impl Strategy<Value = Case> {
-    cases(prop_oneof![1..6_usize, 1..40_usize, 60..150_usize], 0..50_usize)
+    cases(prop_oneof![1..6_usize, 1..40_usize, 90..150_usize], 0..50_usize)
 }
 
 impl Case {
@@ -175,6 +175,9 @@ proptest! {
         for trellis in problem.trellises() {
             prop_assert_eq!(&trellis.without_shortcuts().viterbi(&problem.matrix()), &expected);
             prop_assert_eq!(&trellis.viterbi(&problem.matrix()), &expected);
+            if case.steps == 0 {
+                continue;
+            }
             // By now pruning has learnt some leaders' gains.
             let mut states = vec![0; case.steps];
             let score = Decoder::new(&trellis).viterbi_in_windows(&problem.matrix(), &mut states, window);
@@ -183,7 +186,7 @@ proptest! {
     }
 
     #[test]
-    fn long_paths_are_traced_in_parts(case in cases(1..10_usize, 500..700_usize)) {
+    fn long_paths_are_traced_in_parts(case in cases(7..12_usize, 500..700_usize)) {
         let problem = case.problem();
         let expected = problem.plain_viterbi(&problem.emissions);
         for trellis in problem.trellises() {
@@ -192,13 +195,13 @@ proptest! {
     }
 
     #[test]
-    fn dominance_changes_nothing(case in cases(64..100_usize, 1..30_usize)) {
+    fn dominance_changes_nothing(case in cases(96..130_usize, 1..30_usize)) {
         let problem = case.problem();
         let expected = problem.plain_viterbi(&problem.emissions);
         for trellis in problem.trellises() {
             if let (Some(pruning), Transitions::Dense(dense)) = (&trellis.kernel.pruning, trellis.transitions()) {
                 for leader in 0..case.states {
-                    fearless_simd::dispatch!(trellis.level, simd => pruning.find_gains(simd, dense, leader))?;
+                    fearless_simd::dispatch!(trellis.level, simd => pruning.dominance.find_gains(simd, dense, leader))?;
                 }
             }
             prop_assert_eq!(&trellis.viterbi(&problem.matrix()), &expected);

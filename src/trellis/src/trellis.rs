@@ -9,7 +9,7 @@ use once_cell::race::OnceBox;
 use crate::astar::TransitionBounds;
 use crate::emissions::{Emissions, Reader, first_above, refusal};
 use crate::forward_backward::Weights;
-use crate::kernel::{Kernel, Throttle};
+use crate::kernel::{Kernel, Pruner};
 use crate::simd::{self, highest};
 use crate::table::Table;
 use crate::transitions::Transitions;
@@ -108,7 +108,7 @@ impl Trellis {
             highest_score: highest(boundaries.values()).max(highest_transition),
             highest_transition,
             level,
-            kernel: Kernel::new(states, &transitions)?,
+            kernel: Kernel::new(&transitions, &boundaries.row(1)[..states])?,
             transition_bounds: TransitionBounds::default(),
             weights: OnceBox::new(),
             transitions,
@@ -190,14 +190,14 @@ impl Trellis {
     /// Runs Viterbi on scores that only say whether a state is allowed, and so can't overflow.
     fn first_unreached(&self, emissions: &dyn Emissions) -> Result<Option<usize>> {
         let flatten = |score: f64| if score > f64::NEG_INFINITY { 0.0 } else { score };
-        let (mut reader, mut throttle) = (Reader::new(self), Throttle::default());
+        let (mut reader, mut pruner) = (Reader::new(self), Pruner::default());
         let mut rows = Table::new(2, self.states)?;
         let zeros = vec![0.0; self.states];
         rows.row_mut(1)[..self.states].copy_from_slice(self.start());
         for step in 0..emissions.steps() {
             if step > 0 {
                 rows.move_to_front(1..2);
-                self.advance(rows.rows_mut(0..2), &zeros, &mut throttle)?;
+                self.advance(rows.rows_mut(0..2), &zeros, &mut pruner)?;
             }
             let scores = reader.read(emissions, step..step + 1)?;
             for (reached, &score) in rows.row_mut(1).iter_mut().zip(scores) {

@@ -1,9 +1,9 @@
-//! The fast A*: a frontier of whole steps.
+//! The fast A*: a sharp estimate, and a frontier of whole steps.
 //!
-//! A step's nodes are a row of scores, so expanding a node is one vector pass over the next row,
-//! and the queue holds only each step's best open node. The estimate gives every later step its
-//! best transition and emission into one state. It is the same for all of a step's nodes, so the
-//! first to be expanded there is the step's leader, and those that it dominates are never opened.
+//! The estimate is a backward pass that follows only the moves into each step's few most promising
+//! states, and bounds all other moves at once. It costs a few columns a step, and leaves little to
+//! search. A step's nodes are a row of scores, so expanding a node is one vector pass over the
+//! next row, and the queue holds only each step's best open node.
 
 use bestpath_search::{Frontier, Queue, Stats};
 use bestpath_support::Result;
@@ -15,17 +15,21 @@ use super::{MAX_NODES, Witness};
 use crate::Trellis;
 use crate::emissions::{Emissions, Reader};
 use crate::kernel::{Pruning, relax};
-use crate::simd::{Leaders, best_sum, vectors};
+use crate::simd::{best_sum, choose, highest, highest_sum};
 use crate::table::Table;
 use crate::transitions::{Dense, Transitions};
 
-/// An expansion costs several of Viterbi's rows, so the search gives up after this share of all
-/// nodes, and a few more so that small problems are always searched to the end.
-const NODES_PER_EXPANSION: usize = 16;
-const FREE_EXPANSIONS: usize = 256;
+/// The estimate follows the moves into one state in this many, and at least [`MIN_FOLLOWED`].
+const STATES_PER_FOLLOWED: usize = 48;
+const MIN_FOLLOWED: usize = 8;
+
+/// An expansion costs several of Viterbi's rows. The search starts with this many, earns more for
+/// each step that it advances, and gives up when it runs out.
+const FIRST_EXPANSIONS: usize = 64;
+const EXPANSIONS_PER_STEP: usize = 4;
 
 /// Above this, an estimate would round away differences between paths that matter.
-const MAX_ESTIMATE: f64 = 1e7;
+const MAX_PROMISE: f64 = 1e7;
 
 /// Returns the states of the best path, or `None` if there is none or this search doesn't pay.
 pub(super) fn search(
@@ -34,87 +38,115 @@ pub(super) fn search(
     witness: Witness,
 ) -> Result<(Option<Vec<usize>>, Stats)> {
     let nodes = emissions.steps().saturating_mul(trellis.states());
-    let budget = nodes / NODES_PER_EXPANSION + FREE_EXPANSIONS;
-    match trellis.transitions() {
-        Transitions::Dense(dense) if nodes <= MAX_NODES && budget > 2 * emissions.steps() => {
-            dispatch!(trellis.level, simd => {
-                Layers::new(simd, trellis, dense, emissions, budget)?.search(witness)
-            })
+    if let (Transitions::Dense(dense), Some(pruning)) =
+        (trellis.transitions(), &trellis.kernel.pruning)
+        && nodes <= MAX_NODES
+        && let Some(promises) =
+            dispatch!(trellis.level, simd => promises(simd, trellis, dense, pruning, emissions))?
+    {
+        let mut entries = Table::new(emissions.steps(), trellis.states())?;
+        entries.row_mut(0)[..trellis.states()].copy_from_slice(trellis.start());
+        let layers = Layers {
+            trellis,
+            dense,
+            emissions,
+            buffer: Vec::new(),
+            scores: vec![0.0; trellis.states()],
+            entries,
+            promises,
+            layers: vec![Layer { open: None, closed: Vec::new() }; emissions.steps()],
+            expansions_left: FIRST_EXPANSIONS,
+        };
+        return layers.search(witness);
+    }
+    Ok((None, Stats::default()))
+}
+
+/// For each node, its emission plus a score that the rest of a path from it can't beat.
+#[simd]
+fn promises<S: Simd>(
+    simd: S,
+    trellis: &Trellis,
+    dense: &Dense,
+    pruning: &Pruning,
+    emissions: &dyn Emissions,
+) -> Result<Option<Table>> {
+    let states = trellis.states();
+    let (mut table, mut reader) = (Table::new(emissions.steps(), states)?, Reader::new(trellis));
+    let (mut estimates, mut others) = (trellis.padded_end().to_vec(), Vec::new());
+    let mut followed = Vec::new();
+    for step in (0..emissions.steps()).rev() {
+        let promises = table.row_mut(step);
+        let emissions = reader.read(emissions, step..step + 1)?;
+        for ((promise, estimate), emission) in promises.iter_mut().zip(&estimates).zip(emissions) {
+            *promise = estimate + emission;
         }
-        _ => Ok((None, Stats::default())),
+        if highest(promises) > MAX_PROMISE {
+            return Ok(None);
+        }
+        most_promising(
+            simd,
+            promises,
+            (states / STATES_PER_FOLLOWED).max(MIN_FOLLOWED),
+            &mut followed,
+        );
+        promises.clone_into(&mut others);
+        followed.iter().for_each(|&state| others[state as usize] = f64::NEG_INFINITY);
+
+        // Two bounds on a move to any other state: by where it comes from, and by where it goes.
+        let (best_other, by_entry) =
+            (highest(&others), highest_sum(simd, pruning.best_entries(), &others));
+        for (estimate, exit) in estimates.iter_mut().zip(pruning.best_exits()) {
+            *estimate = by_entry.min(exit + best_other);
+        }
+        relax(simd, &dense.columns, &followed, promises, &mut estimates);
+    }
+    Ok(Some(table))
+}
+
+/// Lists the `count` highest states of a padded row, or fewer if the next ones tie.
+#[inline(always)]
+fn most_promising<S: Simd>(simd: S, row: &[f64], count: usize, states: &mut Vec<u32>) {
+    // Cut into more parts than `count`, the row has a state in each that reaches the lowest maximum.
+    let parts = row.chunks_exact(row.len() / (count + 1));
+    let low = parts.map(highest).fold(f64::INFINITY, f64::min);
+    states.clear();
+    choose(simd, row, low, f64::INFINITY, states);
+    if states.len() > count {
+        states.select_nth_unstable_by(count, |&a, &b| row[b as usize].total_cmp(&row[a as usize]));
+        states.truncate(count);
     }
 }
 
-struct Layers<'t, S> {
-    simd: S,
-    dense: &'t Dense,
-    pruning: Option<&'t Pruning>,
+struct Layers<'a> {
+    trellis: &'a Trellis,
+    dense: &'a Dense,
+    emissions: &'a dyn Emissions,
+    buffer: Vec<f64>,
+    /// The score of the node being expanded, at its state, as [`relax`] reads it.
+    scores: Vec<f64>,
     /// The best score known of entering each node.
     entries: Table,
-    /// Each node's emission, with the end score at the last step; `-inf` once it is closed.
-    emissions: Table,
+    /// What each node promises once entered; `-inf` when it is closed.
+    promises: Table,
     layers: Vec<Layer>,
-    /// The scores of the nodes being expanded, by state, as [`relax`] reads them.
-    scores: Vec<f64>,
     expansions_left: usize,
 }
 
+#[derive(Clone)]
 struct Layer {
-    estimate: f64,
-    /// The best open state, and its score.
-    open: (usize, f64),
-    /// The closed states and their scores, best first.
+    /// The best open state and its priority, as last queued.
+    open: Option<(usize, f64)>,
+    /// The closed states and their scores.
     closed: Vec<(usize, f64)>,
 }
 
-impl<'t, S: Simd> Layers<'t, S> {
-    #[inline(always)]
-    fn new(
-        simd: S,
-        trellis: &'t Trellis,
-        dense: &'t Dense,
-        source: &dyn Emissions,
-        budget: usize,
-    ) -> Result<Self> {
-        let (steps, states) = (source.steps(), trellis.states());
-        let (mut emissions, mut reader) = (Table::new(steps, states)?, Reader::new(trellis));
-        for steps in trellis.blocks(0..steps) {
-            for (step, row) in steps.clone().zip(reader.read(source, steps)?.chunks_exact(states)) {
-                emissions.row_mut(step)[..states].copy_from_slice(row);
-            }
-        }
-        emissions.row_mut(steps - 1).iter_mut().zip(trellis.end()).for_each(|(e, end)| *e += end);
-        let mut entries = Table::new(steps, states)?;
-        entries.row_mut(0)[..states].copy_from_slice(trellis.start());
-
-        let pruning = trellis.kernel.pruning.as_ref();
-        let scores = vec![trellis.highest_transition; emissions.stride()];
-        let best_entries = pruning.map_or(&scores[..], Pruning::best_entries);
-        let (mut layers, mut estimate) = (Vec::with_capacity(steps), 0.0);
-        for step in (0..steps).rev() {
-            layers.push(Layer { estimate, open: (0, f64::NEG_INFINITY), closed: Vec::new() });
-            estimate += best_sum(simd, best_entries, emissions.row(step)).1;
-        }
-        layers.reverse();
-        Ok(Self {
-            simd,
-            dense,
-            pruning,
-            entries,
-            emissions,
-            layers,
-            scores,
-            expansions_left: budget,
-        })
-    }
-
+impl Layers<'_> {
     fn search(mut self, witness: Witness) -> Result<(Option<Vec<usize>>, Stats)> {
         let mut queue = Queue::default();
-        if self.layers.iter().all(|layer| layer.estimate <= MAX_ESTIMATE) {
-            self.queue_best(self.simd, 0, &mut queue);
-        }
+        self.queue_best(0, &mut queue);
         let arrived = queue.search(&mut self)? == Some(self.layers.len() - 1);
-        // The last step's node is expanded in effect: its end score is already counted.
+        // The last step's node is expanded in effect: its promise is its end score.
         queue.stats.expanded += u64::from(arrived);
         for (step, layer) in self.layers.iter().enumerate() {
             layer.closed.iter().for_each(|&(state, _)| witness(step, state));
@@ -123,28 +155,11 @@ impl<'t, S: Simd> Layers<'t, S> {
     }
 
     /// Finds a step's best open node, and queues it if it is new.
-    #[simd]
-    fn queue_best(&mut self, simd: S, step: usize, queue: &mut Queue) {
-        let (entries, emissions) = (self.entries.row(step), self.emissions.row(step));
-        let layer = &mut self.layers[step];
-        let leader = layer.closed.first().zip(self.pruning);
-        let best =
-            match leader.and_then(|(&(state, lead), known)| Some((lead, known.gains(state)?))) {
-                None => best_sum(simd, entries, emissions),
-                Some((lead, gains)) => {
-                    let (lead, nothing) =
-                        (S::f64s::splat(simd, lead), S::f64s::splat(simd, f64::NEG_INFINITY));
-                    let mut leaders = Leaders::new(simd);
-                    let nodes = vectors(simd, entries).zip(vectors(simd, emissions));
-                    for ((entry, emission), gain) in nodes.zip(vectors(simd, gains)) {
-                        let score = entry + emission;
-                        leaders.see((lead - score).simd_gt(gain).select(nothing, score));
-                    }
-                    leaders.best()
-                }
-            };
-        if std::mem::replace(&mut layer.open, best).1 != best.1 {
-            queue.push(step, best.1 + layer.estimate);
+    fn queue_best(&mut self, step: usize, queue: &mut Queue) {
+        let (entries, promises) = (self.entries.row(step), self.promises.row(step));
+        let best = dispatch!(self.trellis.level, simd => best_sum(simd, entries, promises));
+        if self.layers[step].open.replace(best) != Some(best) {
+            queue.push(step, best.1);
         }
     }
 
@@ -153,12 +168,10 @@ impl<'t, S: Simd> Layers<'t, S> {
         let mut states = vec![0; self.layers.len()];
         let mut later = None;
         for (place, layer) in states.iter_mut().zip(&self.layers).rev() {
-            let entry = |&(from, score): &(usize, f64)| {
-                (score + later.map_or(0.0, |to| self.dense.row(from)[to]), from)
-            };
-            let better =
-                |a: (f64, usize), b: (f64, usize)| if (b.0, a.1) > (a.0, b.1) { b } else { a };
-            *place = layer.closed.iter().map(entry).reduce(better).expect("a path passes here").1;
+            let entries = layer.closed.iter().map(|&(from, score)| {
+                (from, score + later.map_or(0.0, |to| self.dense.row(from)[to]))
+            });
+            *place = entries.max_by(|a, b| a.1.total_cmp(&b.1)).expect("the path passes here").0;
             later = Some(*place);
         }
         states
@@ -166,16 +179,13 @@ impl<'t, S: Simd> Layers<'t, S> {
 }
 
 /// Queue entries and nodes are both steps: each stands for the step's best open state.
-impl<S: Simd> Frontier for Layers<'_, S> {
+impl Frontier for Layers<'_> {
     fn close(&mut self, step: usize, priority: f64) -> Option<usize> {
         let layer = &mut self.layers[step];
-        let (state, score) = layer.open;
-        if score + layer.estimate != priority {
-            return None;
-        }
-        layer.closed.push(layer.open);
-        layer.open.1 = f64::NEG_INFINITY;
-        self.emissions.row_mut(step)[state] = f64::NEG_INFINITY;
+        let (state, _) = layer.open.take_if(|open| open.1 == priority)?;
+        let emission = self.emissions.block(step..step + 1, &mut self.buffer)[state];
+        layer.closed.push((state, self.entries.row(step)[state] + emission));
+        self.promises.row_mut(step)[state] = f64::NEG_INFINITY;
         Some(step)
     }
 
@@ -183,24 +193,16 @@ impl<S: Simd> Frontier for Layers<'_, S> {
         step == self.layers.len() - 1 || self.expansions_left == 0
     }
 
-    fn expand(&mut self, step: usize, queue: &mut Queue) -> Result<usize> {
-        self.expansions_left -= 1;
+    fn expand(&mut self, step: usize, queue: &mut Queue) -> usize {
         let closed = &self.layers[step].closed;
-        let (leader, (state, score)) = (closed[0].0, closed[closed.len() - 1]);
-        let mut rows = 1;
-        if let Some(pruning) = self.pruning
-            && closed.len() > 1
-            && pruning.gains(leader).is_none()
-            && pruning.charge(leader, self.scores.len() / 4)
-        {
-            pruning.find_gains(self.simd, self.dense, leader)?;
-            rows += self.scores.len();
-        }
+        let (state, score) = closed[closed.len() - 1];
+        self.expansions_left += usize::from(closed.len() == 1) * EXPANSIONS_PER_STEP;
+        self.expansions_left -= 1;
         self.scores[state] = score;
-        let entries = self.entries.row_mut(step + 1);
-        relax(self.simd, &self.dense.rows, &[state as u32], &self.scores, entries);
-        self.queue_best(self.simd, step, queue);
-        self.queue_best(self.simd, step + 1, queue);
-        Ok(rows * self.scores.len())
+        let (rows, entries) = (&self.dense.rows, self.entries.row_mut(step + 1));
+        dispatch!(self.trellis.level, simd => relax(simd, rows, &[state as u32], &self.scores, entries));
+        self.queue_best(step, queue);
+        self.queue_best(step + 1, queue);
+        self.scores.len()
     }
 }

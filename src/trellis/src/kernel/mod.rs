@@ -6,8 +6,8 @@
 
 mod bands;
 mod dense;
+mod dominance;
 mod prune;
-mod small;
 
 use bestpath_support::Result;
 use fearless_simd::dispatch;
@@ -20,7 +20,8 @@ use crate::table::LINE;
 use crate::transitions::{Sparse, Transitions};
 use bands::Bands;
 pub(crate) use dense::relax;
-pub(crate) use prune::{Pruning, Throttle};
+use prune::Step;
+pub(crate) use prune::{Pruner, Pruning};
 
 /// What is prepared once to make steps cheap.
 #[derive(Debug)]
@@ -32,11 +33,12 @@ pub(crate) struct Kernel {
 }
 
 impl Kernel {
-    pub(crate) fn new(states: usize, transitions: &Transitions) -> Result<Self> {
+    pub(crate) fn new(transitions: &Transitions, end: &[f64]) -> Result<Self> {
+        let states = end.len();
         let bands = Bands::recognise(states, transitions);
         let pruning = match transitions {
             Transitions::Dense(dense) if states >= prune::MIN_STATES => {
-                Some(Pruning::new(states, dense)?)
+                Some(Pruning::new(dense, end, bands.as_ref().map_or(states, Bands::cost))?)
             }
             _ => None,
         };
@@ -62,15 +64,9 @@ impl Trellis {
         &self,
         rows: &mut [f64],
         emissions: &[f64],
-        throttle: &mut Throttle,
+        pruner: &mut Pruner,
     ) -> Result<()> {
-        match (self.transitions(), self.states()) {
-            (Transitions::Dense(dense), 2) => small::advance::<2>(dense, rows, emissions),
-            (Transitions::Dense(dense), 3) => small::advance::<3>(dense, rows, emissions),
-            (Transitions::Dense(dense), 4) => small::advance::<4>(dense, rows, emissions),
-            _ => dispatch!(self.level, simd => advance(simd, self, rows, emissions, throttle))?,
-        }
-        Ok(())
+        dispatch!(self.level, simd => advance(simd, self, rows, emissions, pruner))
     }
 
     /// The lowest of the best states to end in, and the score of ending there.
@@ -79,15 +75,12 @@ impl Trellis {
         dispatch!(self.level, simd => best_sum(simd, row, self.padded_end()))
     }
 
-    /// Runs `walk` with the fastest way of finding predecessors in this trellis.
+    /// Runs `walk` with this trellis's way of finding predecessors.
     #[inline]
     pub(crate) fn walk_back<W: Walk>(&self, walk: W) -> W::Output {
-        match (self.transitions(), self.states()) {
-            (Transitions::Sparse(sparse), _) => walk.run(|row, to| predecessor(sparse, row, to)),
-            (Transitions::Dense(dense), 2) => walk.run(small::predecessors::<2>(dense)),
-            (Transitions::Dense(dense), 3) => walk.run(small::predecessors::<3>(dense)),
-            (Transitions::Dense(dense), 4) => walk.run(small::predecessors::<4>(dense)),
-            (Transitions::Dense(dense), _) => dispatch!(self.level, simd => walk.run(
+        match self.transitions() {
+            Transitions::Sparse(sparse) => walk.run(|row, to| predecessor(sparse, row, to)),
+            Transitions::Dense(dense) => dispatch!(self.level, simd => walk.run(
                 #[inline(always)]
                 |row, to| best_sum(simd, row, dense.columns.row(to)).0
             )),
@@ -110,7 +103,7 @@ fn advance<S: Simd>(
     trellis: &Trellis,
     rows: &mut [f64],
     emissions: &[f64],
-    throttle: &mut Throttle,
+    pruner: &mut Pruner,
 ) -> Result<()> {
     let (states, kernel) = (trellis.states(), &trellis.kernel);
     let stride = states.next_multiple_of(LINE);
@@ -119,7 +112,7 @@ fn advance<S: Simd>(
     for (next, emissions) in rest.chunks_exact_mut(stride).zip(emissions.chunks_exact(states)) {
         let pruned = match (&kernel.pruning, trellis.transitions()) {
             (Some(pruning), Transitions::Dense(dense)) => {
-                throttle.try_step(simd, pruning, dense, kernel.bands.as_ref(), scores, next)?
+                pruner.try_step(simd, Step { pruning, dense, scores, emissions }, next)?
             }
             _ => false,
         };

@@ -3,9 +3,9 @@
 //! A few states can't fill a vector or hide the wait for the previous step; many sequences can.
 //! A lane can't look up a column of its own, so here the back-pointers are kept.
 
-use bestpath_support::{Error, Result};
+use bestpath_support::Result;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, f64x8};
+use fearless_simd::{dispatch, f64x8, mask64x8};
 use fearless_simd_macros::simd;
 
 use super::Decoder;
@@ -61,68 +61,99 @@ impl Decoder<'_> {
             return Ok(false);
         }
 
+        let Some(ceiling) = self.reader.ceiling(longest) else { return Ok(false) };
+        self.reader.pace(LANES * longest)?;
+
         self.lanes.resize(self.lanes.len().max(longest * states), Line::FORBIDDEN);
         let cells = &mut self.lanes[..longest * states];
-        for (lane, (emissions, path, _)) in group.iter().enumerate().take(LANES) {
+        for (lane, (emissions, path, _)) in (0..LANES).zip(&*group) {
             assert_eq!(path.len(), emissions.steps(), "one state for each step");
-            let block = match self.reader.read(emissions, 0..path.len()) {
-                Ok(block) => block,
-                Err(Error::Interrupted) => return Err(Error::Interrupted),
-                Err(_) => return Ok(false),
-            };
+            let block = emissions.block(0..path.len(), &mut self.reader.buffer);
+            if block.len() != path.len() * states {
+                return Ok(false);
+            }
             cells.iter_mut().zip(block).for_each(|(cell, &score)| cell.0[lane] = score);
         }
-        let (last_states, scores) =
-            dispatch!(trellis.level, simd => forward(simd, trellis, dense, lengths, cells));
-
-        for (lane, (_, path, score)) in group.iter_mut().enumerate().take(LANES) {
-            let mut state = last_states[lane].to_bits() as usize;
-            for (step, place) in path.iter_mut().enumerate().rev() {
-                *place = state;
-                state = cells[step * states + state].0[lane].to_bits() as usize;
+        let lanes = Lanes { trellis, dense, lengths: lengths.map(|steps| steps as f64), ceiling };
+        let Some(scores) = dispatch!(trellis.level, simd => lanes.decode(simd, cells)) else {
+            return Ok(false);
+        };
+        for (lane, (_, path, score)) in (0..LANES).zip(group) {
+            for (state, cell) in path.iter_mut().zip(&*cells) {
+                *state = cell.0[lane].to_bits() as usize;
             }
             **score = scores[lane];
         }
-        Ok(scores.iter().all(|&score| score > f64::NEG_INFINITY))
+        Ok(true)
     }
 }
 
-/// Replaces the emission in each cell with a back-pointer, and returns each
-/// lane's last state and score. States travel as the bits of a float.
-#[simd]
-fn forward<S: Simd>(
-    simd: S,
-    trellis: &Trellis,
-    dense: &Dense,
-    lengths: [usize; LANES],
-    cells: &mut [Line],
-) -> ([f64; LANES], [f64; LANES]) {
-    let states = trellis.states();
-    let zero = f64x8::splat(simd, 0.0);
-    let mut rows = [[zero; MAX_STATES]; 2];
-    let [mut scores, mut next] = rows.each_mut().map(|row| &mut row[..states]);
-    let (mut last_states, mut totals) = (zero, zero);
-    let lengths = f64x8::load_array(simd, lengths.map(|length| length as f64));
+/// States travel through vectors as the bits of a float.
+struct Lanes<'t> {
+    trellis: &'t Trellis,
+    dense: &'t Dense,
+    lengths: [f64; LANES],
+    ceiling: f64,
+}
 
-    for (step, cells) in cells.chunks_exact_mut(states).enumerate() {
-        for (to, (cell, next)) in cells.iter_mut().zip(&mut *next).enumerate() {
-            let (from, entry) = match step {
-                0 => (zero, f64x8::splat(simd, trellis.start()[to])),
-                _ => best_move(simd, scores, dense.column(to)),
-            };
-            *next = entry + f64x8::load_array(simd, cell.0);
-            cell.0 = from.to_array();
-        }
-        (scores, next) = (next, scores);
-
-        let ending = lengths.simd_eq((step + 1) as f64);
-        if ending.any_true() {
-            let (last, total) = best_move(simd, scores, trellis.end());
-            last_states = ending.select(last, last_states);
-            totals = ending.select(total, totals);
+impl Lanes<'_> {
+    /// Takes a cell of emissions for each step and state, and leaves each step's states in the
+    /// first cells. Returns the scores, unless an emission is bad or a lane has no path.
+    #[simd]
+    fn decode<S: Simd>(&self, simd: S, cells: &mut [Line]) -> Option<[f64; LANES]> {
+        // A constant unrolls the loops over the states.
+        match self.trellis.states() {
+            2 => self.decode_states(simd, 2, cells),
+            3 => self.decode_states(simd, 3, cells),
+            4 => self.decode_states(simd, 4, cells),
+            states => self.decode_states(simd, states, cells),
         }
     }
-    (last_states.to_array(), totals.to_array())
+
+    #[inline(always)]
+    fn decode_states<S: Simd>(
+        &self,
+        simd: S,
+        states: usize,
+        cells: &mut [Line],
+    ) -> Option<[f64; LANES]> {
+        let (zero, lengths) = (f64x8::splat(simd, 0.0), f64x8::load_array(simd, self.lengths));
+        let (start, end) = (&self.trellis.start()[..states], &self.trellis.end()[..states]);
+        let columns = self.dense.columns.values().chunks_exact(states.next_multiple_of(LINE));
+        let (mut scores, mut next) = ([zero; MAX_STATES], [zero; MAX_STATES]);
+        let (mut last, mut totals, mut valid) = (zero, zero, mask64x8::splat(simd, true));
+
+        // Each cell's emission gives way to its back-pointer.
+        for (step, cells) in cells.chunks_exact_mut(states).enumerate() {
+            for (to, column) in (0..states).zip(columns.clone()) {
+                let (from, entry) = match step {
+                    0 => (zero, f64x8::splat(simd, start[to])),
+                    _ => best_move(simd, &scores[..states], column),
+                };
+                let emission = f64x8::load_array(simd, cells[to].0);
+                valid &= emission.simd_le(self.ceiling);
+                (next[to], cells[to].0) = (entry + emission, from.to_array());
+            }
+            scores[..states].copy_from_slice(&next[..states]);
+            let ending = lengths.simd_eq((step + 1) as f64);
+            if ending.any_true() {
+                let (state, total) = best_move(simd, &scores[..states], end);
+                (last, totals) = (ending.select(state, last), ending.select(total, totals));
+            }
+        }
+
+        // Each step's states replace its first back-pointer, and are then gathered at the front.
+        let mut state = last;
+        for (step, cells) in cells.chunks_exact_mut(states).enumerate().rev() {
+            let here = lengths.simd_eq((step + 1) as f64).select(last, state);
+            for (to, cell) in (0_u64..).zip(&*cells) {
+                state = here.to_bits().simd_eq(to).select(f64x8::load_array(simd, cell.0), state);
+            }
+            cells[0].0 = here.to_array();
+        }
+        (0..cells.len() / states).for_each(|step| cells[step] = cells[step * states]);
+        (valid & totals.simd_gt(f64::NEG_INFINITY)).all_true().then(|| totals.to_array())
+    }
 }
 
 /// In each lane, the lowest state whose score plus its move is highest, and that sum.

@@ -9,6 +9,7 @@
 
 mod batch;
 mod lanes;
+mod small;
 mod stream;
 mod trace;
 
@@ -18,16 +19,18 @@ use bestpath_support::Result;
 use fearless_simd::dispatch;
 
 use crate::emissions::{Emissions, Reader};
-use crate::kernel::Throttle;
+use crate::kernel::Pruner;
 use crate::simd::best_of;
 use crate::table::{Line, Table};
-use crate::{Path, Trellis};
+use crate::{Path, Transitions, Trellis};
 pub use batch::{SKIPPED, Selection};
 pub use stream::Stream;
 use trace::Trace;
 
-/// The scores in a window, unless the sequence calls for more: they fit a second-level cache.
+/// A window's scores fit a second-level cache, if that leaves rows enough for paths to merge in.
 const WINDOW_SCORES: usize = 1 << 15;
+const WINDOW_ROWS: usize = 256;
+const MAX_WINDOW_SCORES: usize = 1 << 21;
 
 impl Trellis {
     /// The best path. Among equals it has the lowest last state, then the lowest predecessors.
@@ -39,7 +42,7 @@ impl Trellis {
 
     /// The best score of reaching each state at each step.
     pub(crate) fn score_table(&self, emissions: &dyn Emissions) -> Result<Table> {
-        let mut decoder = Decoder::new(self);
+        let mut decoder = Decoder { pruner: Pruner::default(), ..Decoder::new(self) };
         decoder.fill(emissions, 0, 0..emissions.steps())?;
         Ok(decoder.rows)
     }
@@ -50,7 +53,7 @@ impl Trellis {
 pub struct Decoder<'t> {
     trellis: &'t Trellis,
     reader: Reader<'t>,
-    throttle: Throttle,
+    pruner: Pruner,
     rows: Table,
     lanes: Vec<Line>,
 }
@@ -69,7 +72,7 @@ impl<'t> Decoder<'t> {
         Self {
             trellis,
             reader: Reader::new(trellis),
-            throttle: Throttle::default(),
+            pruner: Pruner::for_best_path(),
             rows: Table::empty(trellis.states()),
             lanes: Vec::new(),
         }
@@ -81,9 +84,17 @@ impl<'t> Decoder<'t> {
     /// Unless there is one place in `states` for each step.
     pub fn viterbi(&mut self, emissions: &dyn Emissions, states: &mut [usize]) -> Result<f64> {
         assert_eq!(states.len(), emissions.steps(), "one state for each step");
-        let steps = states.len();
-        let window = (WINDOW_SCORES / self.rows.stride()).max((steps / 8).clamp(16, 256));
-        self.viterbi_in_windows(emissions, states, window.max(steps.isqrt()))
+        if states.is_empty() {
+            return Ok(0.0);
+        }
+        if let Transitions::Dense(dense) = self.trellis.transitions()
+            && self.trellis.states() <= small::MAX_STATES
+        {
+            return self.viterbi_in_registers(dense, emissions, states);
+        }
+        let stride = self.rows.stride();
+        let window = (WINDOW_SCORES / stride).max(WINDOW_ROWS.min(MAX_WINDOW_SCORES / stride));
+        self.viterbi_in_windows(emissions, states, window.max(2 + states.len().isqrt()))
     }
 
     pub(crate) fn viterbi_in_windows(
@@ -93,9 +104,6 @@ impl<'t> Decoder<'t> {
         window: usize,
     ) -> Result<f64> {
         let (trellis, steps) = (self.trellis, states.len());
-        if steps == 0 {
-            return Ok(0.0);
-        }
         let overlap = (window / 4).clamp(1, 256);
         let (mut first, mut filled, mut guesses) = (0, 0, Vec::new());
         while first + window < steps {
@@ -138,7 +146,7 @@ impl<'t> Decoder<'t> {
                 (steps.start, block) = (1, &block[self.trellis.states()..]);
             }
             let rows = self.rows.rows_mut(steps.start - 1 - first..steps.end - first);
-            self.trellis.advance(rows, block, &mut self.throttle)?;
+            self.trellis.advance(rows, block, &mut self.pruner)?;
         }
         Ok(())
     }

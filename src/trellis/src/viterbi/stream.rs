@@ -10,7 +10,7 @@ use bestpath_support::{Error, Result, invalid};
 
 use super::trace::Trace;
 use crate::emissions::{Emissions, Reader};
-use crate::kernel::{Throttle, Walk};
+use crate::kernel::{Pruner, Walk};
 use crate::table::Table;
 use crate::{Path, Trellis};
 
@@ -25,7 +25,7 @@ const ROWS_BETWEEN_CHECKS: usize = 256;
 #[derive(Debug)]
 pub struct Stream {
     trellis: Arc<Trellis>,
-    throttle: Throttle,
+    pruner: Pruner,
     /// The scores of the last decided step, if there is one, and of all later steps.
     rows: Table,
     /// For each row, how many of its states lay on surviving paths when last seen, or 0.
@@ -39,8 +39,8 @@ pub struct Stream {
 impl Stream {
     pub fn new(trellis: Arc<Trellis>) -> Self {
         let rows = Table::empty(trellis.states());
-        let (throttle, survivors, ended) = Default::default();
-        Self { trellis, throttle, rows, survivors, steps: 0, decided: 0, ended }
+        let (pruner, survivors, ended) = Default::default();
+        Self { trellis, pruner, rows, survivors, steps: 0, decided: 0, ended }
     }
 
     /// The steps that are held because their states are not yet certain.
@@ -102,7 +102,7 @@ impl Stream {
             block = &block[states..];
         }
         let rows = self.rows.rows_mut(held.saturating_sub(1)..end);
-        self.trellis.advance(rows, block, &mut self.throttle)?;
+        self.trellis.advance(rows, block, &mut self.pruner)?;
 
         let alive =
             |row: &usize| self.rows.row(*row).iter().any(|&score| score > f64::NEG_INFINITY);

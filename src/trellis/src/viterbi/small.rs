@@ -1,0 +1,123 @@
+//! Viterbi for so few states that all their scores fit in one vector.
+//!
+//! Each step then waits for the one before, and the back-pointers can be worked out during the
+//! wait. A step's back-pointers fit in one word, so they are kept where its state will go, and the
+//! decoder needs no memory of its own.
+
+use bestpath_support::Result;
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f64x2, f64x4, f64x8};
+use fearless_simd_macros::simd;
+
+use super::Decoder;
+use crate::emissions::Emissions;
+use crate::table::{LINE, Line};
+use crate::transitions::Dense;
+
+pub(super) const MAX_STATES: usize = LINE;
+
+/// A step's back-pointers: byte `n` holds bit `n` of each state's best predecessor.
+#[derive(Clone, Copy)]
+struct Links(usize);
+
+impl Links {
+    const EVERY_BYTE: usize = 0x01_01_01;
+
+    /// Replaces each step's links with its state, given the last. States have `BITS` bits.
+    fn follow<const BITS: usize>(steps: &mut [usize], mut state: usize) {
+        for place in steps.iter_mut().rev() {
+            let links = std::mem::replace(place, state);
+            state = (0..BITS).map(|bit| ((links >> (7 * bit)) >> state) & (1 << bit)).sum();
+        }
+    }
+}
+
+impl Decoder<'_> {
+    pub(super) fn viterbi_in_registers(
+        &mut self,
+        dense: &Dense,
+        emissions: &dyn Emissions,
+        states: &mut [usize],
+    ) -> Result<f64> {
+        let (trellis, mut scores) = (self.trellis, Line::FORBIDDEN.0);
+        for steps in trellis.blocks(0..states.len()) {
+            self.reader.read_after(emissions, steps.clone(), |mut block| {
+                let (scores, mut links) = (&mut scores, &mut states[steps.clone()]);
+                if steps.start == 0 {
+                    trellis.begin(scores, block);
+                    (links, block) = (&mut links[1..], &block[trellis.states()..]);
+                }
+                dispatch!(trellis.level, simd => match trellis.states() {
+                    ..=2 => advance::<_, f64x2<_>>(simd, dense, scores, block, links),
+                    3..=4 => advance::<_, f64x4<_>>(simd, dense, scores, block, links),
+                    _ => advance::<_, f64x8<_>>(simd, dense, scores, block, links),
+                });
+            })?;
+        }
+        let (last, score) = trellis.best_last(&scores);
+        match trellis.states() {
+            _ if score == f64::NEG_INFINITY => return Err(trellis.no_path(emissions)),
+            ..=2 => Links::follow::<1>(states, last),
+            3..=4 => Links::follow::<2>(states, last),
+            _ => Links::follow::<3>(states, last),
+        }
+        Ok(score)
+    }
+}
+
+#[simd]
+fn advance<S: Simd, V: SimdBase<S, Element = f64>>(
+    simd: S,
+    dense: &Dense,
+    row: &mut [f64; LINE],
+    emissions: &[f64],
+    links: &mut [usize],
+) {
+    let lines = dense.rows.values().as_chunks::<LINE>().0;
+    let mut matrix = [V::splat(simd, f64::NEG_INFINITY); LINE];
+    for (moves, line) in matrix.iter_mut().zip(lines) {
+        *moves = V::from_slice(simd, &line[..V::LEN]);
+    }
+    let mut scores = V::from_slice(simd, &row[..V::LEN]);
+    for (step, links) in links.iter_mut().enumerate() {
+        // A knockout among the sources, each round of which settles one bit of the winners.
+        let mut best = best_of_two(&matrix, scores, 0);
+        if V::LEN > 2 {
+            best = duel(1, best, best_of_two(&matrix, scores, 2));
+        }
+        if V::LEN > 4 {
+            let upper = duel(1, best_of_two(&matrix, scores, 4), best_of_two(&matrix, scores, 6));
+            best = duel(2, best, upper);
+        }
+        // What is read past the step's own emissions is added to padding, which stays `-inf`.
+        let ahead = &emissions[step * lines.len()..];
+        scores = match ahead.get(..V::LEN) {
+            Some(emissions) => best.0 + V::from_slice(simd, emissions),
+            None => best.0 + V::from_fn(simd, |lane| ahead.get(lane).copied().unwrap_or(0.0)),
+        };
+        *links = best.1.0;
+    }
+    scores.store_slice(&mut row[..V::LEN]);
+}
+
+#[inline(always)]
+fn best_of_two<S: Simd, V: SimdBase<S, Element = f64>>(
+    matrix: &[V; LINE],
+    scores: V,
+    from: usize,
+) -> (V, Links) {
+    duel(
+        0,
+        (matrix[from] + scores[from], Links(0)),
+        (matrix[from + 1] + scores[from + 1], Links(0)),
+    )
+}
+
+/// For each destination, the better of two groups of sources; the lower group wins a tie.
+#[inline(always)]
+fn duel<S: Simd, V: SimdBase<S>>(round: usize, lower: (V, Links), upper: (V, Links)) -> (V, Links) {
+    let upsets = upper.0.simd_gt(lower.0).to_bitmask() as usize;
+    let chosen = upsets * Links::EVERY_BYTE;
+    let earlier_rounds = (upper.1.0 & chosen) | (lower.1.0 & !chosen);
+    (lower.0.max(upper.0), Links(earlier_rounds | (upsets << (8 * round))))
+}

@@ -1,0 +1,197 @@
+"""Viterbi and A* through the Python API, beside hmmlearn's compiled kernel and JAX."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from statistics import geometric_mean
+
+import numpy as np
+from bigram_hmm import BigramHMM, read
+from harness import Table, duration, race, times
+from hmmlearn import _hmmc
+
+import bestpath as bp
+
+# For each number of states, as many steps as give the peers some tens of milliseconds.
+STEPS = {2: 1_000_000, 4: 500_000, 16: 100_000, 50: 10_000, 250: 1000, 1000: 100}
+SHORT = 20
+
+MEMORY_SCRIPT = """
+import re, sys, numpy as np, bestpath as bp
+from hmmlearn import _hmmc
+def peak(): return int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024
+library, steps, states = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
+emissions = np.random.default_rng(0).standard_normal((steps, states))
+moves = np.random.default_rng(1).dirichlet(np.ones(states), states)
+trellis, before = bp.Trellis.from_probabilities(moves), peak()
+trellis.viterbi(emissions) if library == "ours" else _hmmc.viterbi(moves[0], moves, emissions)
+print(peak() - before)
+"""
+
+rng = np.random.default_rng(0)
+
+
+def tables(data: Path) -> Iterator[Table]:
+    threads = two_threads()
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    yield from (random_scores(), short_call(), czech(data), shortcuts(), threads, memory())
+
+
+@cache
+def jax_decoders() -> tuple[Callable, Callable, Callable]:
+    """Jitted Viterbi for one sequence and for a batch, and the function that makes JAX arrays."""
+    import jax  # Only now, so that its threads start on the one core that is left.
+    import jax.numpy as jnp
+
+    jax.config.update("jax_enable_x64", True)
+
+    def viterbi(transitions, emissions):
+        def forward(scores, row):
+            moves = scores[:, None] + transitions
+            return moves.max(axis=0) + row, moves.argmax(axis=0)
+
+        scores, links = jax.lax.scan(forward, emissions[0], emissions[1:])
+        first, rest = jax.lax.scan(lambda to, row: (row[to], to), scores.argmax(), links, reverse=True)
+        return jnp.append(first, rest), scores.max()
+
+    return jax.jit(viterbi), jax.jit(jax.vmap(viterbi, (None, 0))), jnp.asarray
+
+
+def contest(transitions: np.ndarray, emissions: np.ndarray, calls: int = 1) -> dict[str, float]:
+    """Each library's time for a sequence or a batch, once all have given the same path."""
+    trellis, ones, moves = bp.Trellis(transitions), np.ones(len(transitions)), np.exp(transitions)
+    one, many, to_jax = jax_decoders()
+    arguments = to_jax(transitions), to_jax(emissions)
+    if emissions.ndim == 2:
+        decoders = {
+            "ours": lambda: trellis.viterbi(emissions).states,
+            "hmmlearn": lambda: _hmmc.viterbi(ones, moves, emissions)[1],
+            "JAX": lambda: one(*arguments)[0].block_until_ready(),
+        }
+    else:
+        decoders = {
+            "ours": lambda: trellis.viterbi_batch(emissions, threads=1).states,
+            "hmmlearn": lambda: [_hmmc.viterbi(ones, moves, rows)[1] for rows in emissions],
+            "JAX": lambda: many(*arguments)[0].block_until_ready(),
+        }
+    paths = [decode() for decode in decoders.values()]
+    assert all(np.array_equal(path, paths[0]) for path in paths)
+    runners = {name: lambda f=f: [f() for _ in range(calls)] for name, f in decoders.items()}
+    return race(runners, rounds=2 if len(transitions) > 100 else 5)
+
+
+def random_scores() -> Table:
+    table = Table(
+        "Viterbi on random scores",
+        "Time per step; standard normal float64 scores, one core. The peers are "
+        "`hmmlearn._hmmc.viterbi` and a jitted `lax.scan` (under `vmap` for batches), compile "
+        "time excluded. The ratio is to the faster peer.",
+        ["states", "input", "bestpath", "hmmlearn", "JAX", "ratio"],
+    )
+    ratios = []
+    for states, steps in STEPS.items():
+        transitions, emissions = rng.normal(size=(states, states)), rng.normal(size=(steps, states))
+        for name, scores in [
+            (f"{steps:,} steps", emissions),
+            (f"{steps // SHORT:,} x {SHORT} steps", emissions.reshape(-1, SHORT, states)),
+        ]:
+            best = contest(transitions, scores)
+            ratios.append(min(best["hmmlearn"], best["JAX"]) / best["ours"])
+            per_step = (duration(seconds / steps) for seconds in best.values())
+            table.add(states, name, *per_step, times(ratios[-1]))
+    table.add("geometric mean", "", "", "", "", times(geometric_mean(ratios)))
+    return table
+
+
+def short_call() -> Table:
+    calls = 1000
+    best = contest(rng.normal(size=(4, 4)), rng.normal(size=(10, 4)), calls)
+    table = Table("One short call", "10 steps and 4 states.", ["library", "time", "ratio"])
+    for name, seconds in best.items():
+        table.add(name.replace("ours", "bestpath"), duration(seconds / calls), times(seconds / best["ours"]))
+    return table
+
+
+def czech(data: Path) -> Table:
+    parts = ["UD_Czech-CAC/*-dev", "UD_Czech-CLTT/*", "UD_Czech-PUD/*"]
+    model = BigramHMM([sentence for part in parts for sentence in read(data, part, "upos+feats")])
+    test = read(data, "UD_Czech-CAC/*-test", "upos+feats")
+    sentences = [model.emissions(sentence, smoothed=True) for sentence in test]
+    sample = sentences[::25]
+    trellis = bp.Trellis(model.transitions, model.start, model.end)
+    plain, start, moves = trellis._core.without_shortcuts(), np.exp(model.start), np.exp(model.transitions)
+    assert all(np.array_equal(plain.viterbi(rows)[0], trellis.viterbi(rows).states) for rows in sample)
+    inputs = {
+        "`viterbi`": (trellis.viterbi, sentences),
+        "`astar`": (trellis.astar, sentences),
+        "unpruned SIMD kernel": (plain.viterbi, sample),
+        "hmmlearn": (lambda rows: _hmmc.viterbi(start, moves, rows), [np.concatenate(sample)]),
+    }
+    best = race({name: lambda job=job: list(map(*job)) for name, job in inputs.items()}, rounds=3)
+    per_token = {name: best[name] / sum(map(len, job[1])) for name, job in inputs.items()}
+    table = Table(
+        f"A bigram HMM with {len(model.tags):,} Czech tags",
+        "UPOS+FEATS on the CAC test set, with 1e-8 added to every emission and 0.1 to every "
+        "transition count; one call a sentence. The last two rows take every 25th sentence, and "
+        "hmmlearn takes them in one call, since it recomputes the matrix's logarithm on each.",
+        ["decoder", "time per token", "against the unpruned kernel", "against hmmlearn"],
+    )
+    *_, unpruned, peer = per_token.values()
+    for name, seconds in per_token.items():
+        table.add(name, duration(seconds), times(unpruned / seconds), times(peer / seconds))
+    return table
+
+
+def shortcuts() -> Table:
+    table = Table(
+        "Pruning and bands against the dense kernel",
+        "Time per step. Nothing can be pruned where the emissions are nearly flat and the "
+        "transitions random. The bands are a pitch tracker's: two in each row, 15% of all arcs.",
+        ["scores", "states", "steps a call", "bestpath", "dense kernel", "ratio"],
+    )
+    pitch = np.arange(1200) % 600
+    bands = np.where(abs(pitch[:, None] - pitch) <= 46, rng.normal(size=(1200, 1200)), -np.inf)
+    cases = [("unprunable", rng.normal(size=(k, k)), 0.01) for k in (100, 250, 1000)]
+    for name, transitions, spread in [*cases, ("banded", bands, 1)]:
+        states, trellis = len(transitions), bp.Trellis(transitions)
+        steps = SHORT * max(10, 10**7 // states**2)
+        emissions = spread * rng.normal(size=(steps, states))
+        decoders = {"ours": trellis.viterbi, "dense": trellis._core.without_shortcuts().viterbi}
+        for length in (steps, SHORT):
+            calls = list(emissions.reshape(-1, length, states))
+            best = race({key: lambda f=f, calls=calls: list(map(f, calls)) for key, f in decoders.items()})
+            per_step = (duration(seconds / steps) for seconds in best.values())
+            table.add(name, states, f"{length:,}", *per_step, times(best["dense"] / best["ours"]))
+    return table
+
+
+def two_threads() -> Table:
+    table = Table(
+        "Batches on two threads",
+        "Sequences of 50 steps.",
+        ["states", "sequences", "one thread", "two threads", "ratio"],
+    )
+    for states, count in [(4, 400_000), (17, 60_000), (50, 15_000), (250, 1000)]:
+        decode = bp.Trellis(rng.normal(size=(states, states))).viterbi_batch
+        scores = rng.normal(size=(count, 50, states))
+        best = race({n: lambda n=n, f=decode, x=scores: f(x, threads=n) for n in (1, 2)}, rounds=4)
+        table.add(states, f"{count:,}", *map(duration, best.values()), times(best[1] / best[2]))
+    return table
+
+
+def memory() -> Table:
+    table = Table(
+        "Memory",
+        "The rise in peak resident memory during one Viterbi call, its result included.",
+        ["steps", "states", "input", "bestpath", "hmmlearn"],
+    )
+    for steps, states in [(10**7, 4), (10_000, 250)]:
+        rises = [
+            int(subprocess.check_output([sys.executable, "-c", MEMORY_SCRIPT, name, str(steps), str(states)]))
+            for name in ("ours", "hmmlearn")
+        ]
+        table.add(f"{steps:,}", states, *(f"{size / 1e6:.0f} MB" for size in [8 * steps * states, *rises]))
+    return table

@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from bigram_hmm import BigramHMM, Sentence, read
-from harness import Table, duration, race
 
 import bestpath as bp
+from bigram_hmm import BigramHMM, Sentence, read
+from harness import Table, duration, race
 
 FOLDS = 5
 HEURISTICS = ("zero", "emission", "transition+emission", "auto")

@@ -9,11 +9,11 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import numpy as np
-from bigram_hmm import BigramHMM, read
-from harness import Table, duration, race, times
 from hmmlearn import _hmmc
 
 import bestpath as bp
+from bigram_hmm import BigramHMM, read
+from harness import Table, duration, race, times
 
 # For each number of states, as many steps as give the peers some tens of milliseconds.
 STEPS = {2: 1_000_000, 4: 500_000, 16: 100_000, 50: 10_000, 250: 1000, 1000: 100}
@@ -54,7 +54,9 @@ def jax_decoders() -> tuple[Callable, Callable, Callable]:
             return moves.max(axis=0) + row, moves.argmax(axis=0)
 
         scores, links = jax.lax.scan(forward, emissions[0], emissions[1:])
-        first, rest = jax.lax.scan(lambda to, row: (row[to], to), scores.argmax(), links, reverse=True)
+        first, rest = jax.lax.scan(
+            lambda to, row: (row[to], to), scores.argmax(), links, reverse=True
+        )
         return jnp.append(first, rest), scores.max()
 
     return jax.jit(viterbi), jax.jit(jax.vmap(viterbi, (None, 0))), jnp.asarray
@@ -111,7 +113,11 @@ def short_call() -> Table:
     best = contest(rng.normal(size=(4, 4)), rng.normal(size=(10, 4)), calls)
     table = Table("One short call", "10 steps and 4 states.", ["library", "time", "ratio"])
     for name, seconds in best.items():
-        table.add(name.replace("ours", "bestpath"), duration(seconds / calls), times(seconds / best["ours"]))
+        table.add(
+            name.replace("ours", "bestpath"),
+            duration(seconds / calls),
+            times(seconds / best["ours"]),
+        )
     return table
 
 
@@ -122,8 +128,14 @@ def czech(data: Path) -> Table:
     sentences = [model.emissions(sentence, smoothed=True) for sentence in test]
     sample = sentences[::25]
     trellis = bp.Trellis(model.transitions, model.start, model.end)
-    plain, start, moves = trellis._core.without_shortcuts(), np.exp(model.start), np.exp(model.transitions)
-    assert all(np.array_equal(plain.viterbi(rows)[0], trellis.viterbi(rows).states) for rows in sample)
+    plain, start, moves = (
+        trellis._core.without_shortcuts(),
+        np.exp(model.start),
+        np.exp(model.transitions),
+    )
+    assert all(
+        np.array_equal(plain.viterbi(rows)[0], trellis.viterbi(rows).states) for rows in sample
+    )
     inputs = {
         "`viterbi`": (trellis.viterbi, sentences),
         "`astar`": (trellis.astar, sentences),
@@ -162,7 +174,9 @@ def shortcuts() -> Table:
         decoders = {"ours": trellis.viterbi, "dense": trellis._core.without_shortcuts().viterbi}
         for length in (steps, SHORT):
             calls = list(emissions.reshape(-1, length, states))
-            best = race({key: lambda f=f, calls=calls: list(map(f, calls)) for key, f in decoders.items()})
+            best = race(
+                {key: lambda f=f, calls=calls: list(map(f, calls)) for key, f in decoders.items()}
+            )
             per_step = (duration(seconds / steps) for seconds in best.values())
             table.add(name, states, f"{length:,}", *per_step, times(best["dense"] / best["ours"]))
     return table
@@ -190,8 +204,14 @@ def memory() -> Table:
     )
     for steps, states in [(10**7, 4), (10_000, 250)]:
         rises = [
-            int(subprocess.check_output([sys.executable, "-c", MEMORY_SCRIPT, name, str(steps), str(states)]))
+            int(
+                subprocess.check_output(
+                    [sys.executable, "-c", MEMORY_SCRIPT, name, str(steps), str(states)]
+                )
+            )
             for name in ("ours", "hmmlearn")
         ]
-        table.add(f"{steps:,}", states, *(f"{size / 1e6:.0f} MB" for size in [8 * steps * states, *rises]))
+        table.add(
+            f"{steps:,}", states, *(f"{size / 1e6:.0f} MB" for size in [8 * steps * states, *rises])
+        )
     return table

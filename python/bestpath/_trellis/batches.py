@@ -38,7 +38,7 @@ def as_batch(emissions: Any, lengths: Any, mask: Any, states: int) -> Batch:
 def _is_ragged(value: Any) -> bool:
     """Whether `value` is a collection of sequences, and not one array."""
     if hasattr(value, "__array__"):
-        return getattr(value, "dtype", None) == np.dtype(object) and np.ndim(value) == 1
+        return getattr(value, "ndim", None) == 1 and str(value.dtype) == "object"
     return isinstance(value, Iterable) and not isinstance(value, str | bytes)
 
 

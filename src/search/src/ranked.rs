@@ -57,6 +57,8 @@ struct Detour {
 
 impl<'g, G: Graph, F: Fn(usize) -> f64> RankedPaths<'g, G, F> {
     /// `rest(node)` is the best score from `node` to the last node, as from [`crate::Completions`].
+    /// It may include a score for the node itself, which then counts in the order of the paths
+    /// but not in their `score`.
     pub fn new(graph: &'g G, rest: F) -> Self {
         let (found, detours, open) = Default::default();
         Self { graph, rest, found, detours, open, pacer: Pacer::default() }

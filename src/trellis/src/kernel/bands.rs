@@ -9,7 +9,7 @@ use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use crate::simd::best_sum;
+use crate::simd::{highest_by, highest_sum};
 use crate::table::{LINE, Line};
 use crate::transitions::{Dense, Sparse, Transitions};
 
@@ -46,7 +46,7 @@ impl Bands {
         let mut sources_by_line = vec![Vec::new(); states.div_ceil(LINE)];
         let mut allowance = states * sources_by_line.len() / 2;
         for from in 0..states {
-            let floor = dense.row(from).iter().copied().fold(f64::INFINITY, f64::min);
+            let floor = -highest_by(dense.row(from), |cell| -cell);
             bands.floors[from] = floor;
             for (sources, cells) in sources_by_line.iter_mut().zip(dense.row(from).chunks(LINE)) {
                 if cells.iter().any(|&cell| cell > floor) {
@@ -98,7 +98,7 @@ impl Bands {
 
     #[simd]
     pub(super) fn step<S: Simd>(&self, simd: S, scores: &[f64], next: &mut [f64]) {
-        let floor = f64x8::splat(simd, best_sum(simd, scores, &self.floors).1);
+        let floor = f64x8::splat(simd, highest_sum(simd, scores, &self.floors));
         for (best, tiles) in next.chunks_exact_mut(LINE).zip(self.starts.windows(2)) {
             let (sources, odd_source) = self.sources[tiles[0]..tiles[1]].as_chunks::<2>();
             let (tiles, odd_tile) = self.tiles[tiles[0]..tiles[1]].as_chunks::<2>();

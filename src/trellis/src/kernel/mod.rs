@@ -2,7 +2,7 @@
 //!
 //! The forward step keeps scores and no back-pointers, so a cell costs one add and one max. The
 //! best predecessor is worked out again from the scores, only for the states that need it. Every
-//! way of stepping forward therefore owes just the same maxima; ties are settled in one place.
+//! way of stepping forward therefore owes just the same maxima, and knows nothing of ties.
 
 mod bands;
 mod dense;

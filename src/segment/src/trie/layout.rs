@@ -8,8 +8,9 @@ use bestpath_support::interrupt::Pacer;
 
 use super::double_array::{Unit, VACANT};
 
-/// How many blocks of 64 bases before its last success a search starts. More packs tighter.
-const LOOK_BACK: usize = 32;
+/// A search starts this many blocks of 64 bases, for each child, before recent searches ended.
+/// More packs tighter and builds slower.
+const LOOK_BACK: usize = 16;
 
 struct Branch {
     symbol: u32,
@@ -75,7 +76,7 @@ fn choose_bases(tree: &[Branch]) -> Result<Vec<usize>> {
         for &node in alike {
             let symbols =
                 tree[tree[node].children.clone()].iter().map(|child| child.symbol as usize);
-            let mut block = frontier.saturating_sub(LOOK_BACK);
+            let mut block = frontier.saturating_sub(LOOK_BACK * fan_out(node));
             let base = loop {
                 // One bit for each of 64 bases: set while all the children so far would fit.
                 let fitting =
@@ -88,11 +89,12 @@ fn choose_bases(tree: &[Branch]) -> Result<Vec<usize>> {
                     None => block += 1,
                 }
             };
-            frontier = frontier.max(block);
+            // An average, so that one awkward node does not make the rest skip their gaps.
+            frontier = (3 * frontier + block).div_ceil(4);
             bases[node] = base;
             used_bases.insert(base);
             symbols.for_each(|symbol| used_slots.insert(base + symbol));
-            pacer.spend(LOOK_BACK + fan_out(node))?;
+            pacer.spend(LOOK_BACK * fan_out(node))?;
         }
     }
     Ok(bases)

@@ -197,6 +197,15 @@ def _from_bundled(name: str, checksum: int, user_words: bytes) -> Segmenter:
     return Segmenter._wrap(core, base._origin)
 
 
+def _load_and_cut(text: str) -> list[str]:
+    global _default_cut
+    _default_cut = Segmenter.bundled("zh")._core.cut
+    return _default_cut(text)
+
+
+_default_cut: Callable[[str], list[str]] = _load_and_cut
+
+
 def cut(text: str) -> list[str]:
     """The words of a Chinese text, by the bundled model. They always join back to `text`."""
-    return (_bundled.get("zh") or Segmenter.bundled("zh"))._core.cut(text)
+    return _default_cut(text)

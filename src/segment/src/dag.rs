@@ -2,10 +2,20 @@
 
 use std::ops::Range;
 
-use bestpath_search::Graph;
+use bestpath_search::{Graph, Predecessors};
+use bestpath_support::Result;
+
+use crate::perceptron::Sweep;
+
+/// The memory of the searches for a best path.
+#[derive(Debug, Default)]
+pub(crate) struct Tables {
+    pub shared: Predecessors,
+    pub perceptron: Sweep,
+}
 
 /// A graph in which each segmentation of a text is exactly one path.
-pub(crate) trait WordDag: Graph {
+pub(crate) trait WordDag: Graph + Sized {
     /// How many code points lie before `node`.
     fn offset(&self, node: usize) -> usize;
 
@@ -15,9 +25,25 @@ pub(crate) trait WordDag: Graph {
     /// Visits each dictionary word in the text once, whether or not a path can take it.
     fn dictionary_words(&self, visit: impl FnMut(Range<usize>));
 
+    /// Appends the offset at which each word of the best path ends.
+    #[inline]
+    fn best_ends(&self, tables: &mut Tables, ends: &mut Vec<u32>) -> Result<()> {
+        tables.shared.sweep(self)?;
+        let nodes = tables.shared.backtrack(self.node_count() - 1).take_while(|&node| node > 0);
+        append_reversed(ends, self.boundaries(nodes).map(|offset| offset as u32));
+        Ok(())
+    }
+
     /// The offsets of the boundaries among `nodes`.
     #[inline]
     fn boundaries(&self, nodes: impl IntoIterator<Item = usize>) -> impl Iterator<Item = usize> {
         nodes.into_iter().filter(|&node| self.is_boundary(node)).map(|node| self.offset(node))
     }
+}
+
+#[inline]
+pub(crate) fn append_reversed(ends: &mut Vec<u32>, last_first: impl Iterator<Item = u32>) {
+    let first = ends.len();
+    ends.extend(last_first);
+    ends[first..].reverse();
 }

@@ -9,6 +9,7 @@ mod dag;
 pub mod dictionary;
 mod lattice;
 mod perceptron;
+mod prefetch;
 mod segmenter;
 mod text;
 mod trie;

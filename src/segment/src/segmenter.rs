@@ -4,12 +4,12 @@ use std::f64::consts::LN_2;
 use std::ops::Range;
 use std::sync::Arc;
 
-use bestpath_search::{Completions, Graph, Predecessors, RankedPaths};
+use bestpath_search::{Completions, Graph, RankedPaths};
 use bestpath_store::{Container, Writer};
 use bestpath_support::interrupt::Pacer;
 use bestpath_support::{Result, invalid};
 
-use crate::dag::WordDag;
+use crate::dag::{Tables, WordDag};
 use crate::perceptron::{self, Perceptron};
 use crate::text::Gaps;
 use crate::unigram::{Unigram, check_count};
@@ -41,7 +41,7 @@ pub struct Scratch {
     gaps: Gaps,
     occurrences: Vec<Occurrence>,
     perceptron: perceptron::Scratch,
-    best: Predecessors,
+    tables: Tables,
 }
 
 /// Evaluates `$body` with `$dag` bound to the graph of `$text`, whose type depends on the model.
@@ -75,14 +75,14 @@ impl Segmenter {
 
     /// Appends to `ends` the offset at which each word of `text` ends.
     pub fn cut(&self, text: &[u32], scratch: &mut Scratch, ends: &mut Vec<u32>) -> Result<()> {
-        with_dag!(self, text, scratch, |dag| best_ends(dag, &mut scratch.best, ends))
+        with_dag!(self, text, scratch, |dag| dag.best_ends(&mut scratch.tables, ends))
     }
 
     /// Each word, after the dictionary words of two or more characters inside it, shortest first.
     pub fn cut_for_search(&self, text: &[u32], scratch: &mut Scratch) -> Result<Vec<Range<usize>>> {
         let (mut ends, mut listed) = (Vec::new(), Vec::new());
         with_dag!(self, text, scratch, |dag| {
-            best_ends(dag, &mut scratch.best, &mut ends)?;
+            dag.best_ends(&mut scratch.tables, &mut ends)?;
             dag.dictionary_words(|span| listed.extend((span.len() > 1).then_some(span)));
         });
         let (mut spans, mut listed) = (Vec::new(), listed.into_iter().peekable());
@@ -162,8 +162,8 @@ impl Segmenter {
             return Ok(Some(model.score_of_count(count)));
         }
         let pieces = with_dag!(self, word, scratch, |dag| {
-            scratch.best.sweep(dag)?;
-            scratch.best.score(dag.node_count() - 1)
+            scratch.tables.shared.sweep(dag)?;
+            scratch.tables.shared.score(dag.node_count() - 1)
         });
         Ok(match &self.model {
             Model::Unigram(model) => Some(pieces.max(model.unknown_score()) + LN_2),
@@ -224,16 +224,6 @@ impl Segmenter {
         container.expect_kind(USER_WORDS_KIND)?;
         Ok(Self { model: self.model.clone(), user: UserWords::read(container)? })
     }
-}
-
-#[inline]
-fn best_ends(dag: &impl WordDag, best: &mut Predecessors, ends: &mut Vec<u32>) -> Result<()> {
-    best.sweep(dag)?;
-    let first = ends.len();
-    ends.extend(dag.boundaries(best.backtrack(dag.node_count() - 1)).map(|offset| offset as u32));
-    ends.pop(); // The start of the text.
-    ends[first..].reverse();
-    Ok(())
 }
 
 fn ranked_ends(dag: &impl WordDag, n: usize) -> Result<Vec<(Vec<u32>, f64)>> {

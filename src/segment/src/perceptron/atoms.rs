@@ -18,18 +18,30 @@ pub(super) struct Atoms {
 impl Atoms {
     /// Reads `text`, and fixes as words the atoms that never join: spaces, emoji and addresses.
     pub fn read(&mut self, text: &[u32], symbols: &Symbols, gaps: &mut Gaps) {
-        self.symbols.clear();
+        self.symbols.resize(text.len(), 0);
         self.offsets.clear();
         let classes = &*symbols.classes;
         let has_user_cuts = gaps.has_fixed_words();
-        let (mut start, mut piece_end) = (0, 0);
-        while start < text.len() {
-            let symbol = symbols.alphabet.symbol(text[start]);
-            self.offsets.push(start as u32);
-            if classes[symbol as usize] < Class::Letter as u8 && gaps[start + 1] != Gap::Cluster {
-                self.symbols.push(symbol);
-                start += 1;
-                continue;
+        let (mut start, mut count, mut piece_end) = (0, 0, 0);
+        loop {
+            // Most atoms are a single known character.
+            let rest = text[start..]
+                .iter()
+                .zip(&gaps[start + 1..])
+                .map(|(&point, &gap)| (symbols.alphabet.symbol(point), gap));
+            let plain = rest.take_while(|&(symbol, gap)| {
+                classes[symbol as usize] < Class::Letter as u8 && gap != Gap::Cluster
+            });
+            let end = start
+                + self.symbols[count..]
+                    .iter_mut()
+                    .zip(plain)
+                    .map(|(slot, (symbol, _))| *slot = symbol)
+                    .count();
+            self.offsets.extend(start as u32..end as u32 + 1);
+            (count, start) = (count + end - start, end);
+            if start == text.len() {
+                return self.symbols.truncate(count);
             }
             if piece_end <= start {
                 let next_cut = || (start + 1..text.len()).find(|&end| gaps[end] == Gap::Cut);
@@ -39,10 +51,9 @@ impl Atoms {
             if atom.stands_alone {
                 gaps.fix_word(start..atom.end);
             }
-            self.symbols.push(atom.symbol);
-            start = atom.end;
+            self.symbols[count] = atom.symbol;
+            (count, start) = (count + 1, atom.end);
         }
-        self.offsets.push(text.len() as u32);
     }
 
     /// The atoms of a word on its own.
@@ -59,6 +70,7 @@ struct Atom {
     stands_alone: bool,
 }
 
+#[inline(never)]
 fn read_atom(piece: Piece, start: usize, symbols: &Symbols) -> Atom {
     let known = Some(symbols.alphabet.symbol(piece.text[start])).filter(|&symbol| symbol != 0);
     if symbols.joins_runs && piece.is_run(start) {

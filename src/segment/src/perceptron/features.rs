@@ -17,8 +17,20 @@ pub(super) fn place(starts: bool, ends: bool) -> usize {
     [[MIDDLE, END], [BEGIN, SINGLE]][usize::from(starts)][usize::from(ends)]
 }
 
-/// Three classes and four repetitions.
-pub(super) const PATTERN_COUNT: usize = Class::COUNT.pow(3) << 4;
+/// How many bits tell which of the atoms up to two away repeat one another.
+const REPEAT_BITS: u32 = 6;
+
+pub(super) const CLASS_TRIPLES: usize = Class::COUNT.pow(3);
+
+pub(super) const PATTERN_COUNT: usize = CLASS_TRIPLES << REPEAT_BITS;
+
+pub(super) fn classes_of_pattern(pattern: usize) -> usize {
+    pattern % CLASS_TRIPLES
+}
+
+pub(super) fn middle_class(triple: usize) -> usize {
+    triple / Class::COUNT % Class::COUNT
+}
 
 /// An atom, its neighbours, and the pattern that they form.
 #[derive(Clone, Copy)]
@@ -26,24 +38,54 @@ pub(super) struct Context {
     pub previous: u32,
     pub current: u32,
     pub next: u32,
-    /// The three symbols' classes, and which of the atoms up to two away repeat this one.
-    pub pattern: usize,
+    pub after_next: u32,
+    classes: usize,
+    /// Two bits for this atom and each of the two before: whether the next repeats it, and whether
+    /// the one after does.
+    repeats: usize,
 }
 
+impl Context {
+    /// The context of the edge before a text that starts with `first` and `second`.
+    #[inline]
+    pub fn before(first: u32, second: u32, classes: &[u8]) -> Self {
+        let classes = Class::Edge as usize * Class::COUNT + usize::from(classes[first as usize]);
+        Self { previous: EDGE, current: EDGE, next: first, after_next: second, classes, repeats: 0 }
+    }
+
+    /// The context of the next atom, two after which comes `after_next`.
+    #[inline]
+    pub fn advance(self, after_next: u32, classes: &[u8]) -> Self {
+        let (previous, current, next) = (self.current, self.next, self.after_next);
+        let repeats = |other: u32| usize::from((other == current) & (current >= FIRST_CHARACTER));
+        Self {
+            previous,
+            current,
+            next,
+            after_next,
+            classes: (self.classes * Class::COUNT + usize::from(classes[next as usize]))
+                % CLASS_TRIPLES,
+            repeats: (self.repeats << 2 | repeats(next) << 1 | repeats(after_next))
+                % (1 << REPEAT_BITS),
+        }
+    }
+
+    #[inline]
+    pub fn pattern(self) -> usize {
+        self.repeats * CLASS_TRIPLES + self.classes
+    }
+}
+
+/// The symbol at `index`, or the edge beyond the text.
 #[inline]
-pub(super) fn contexts(symbols: &[u32], classes: &[u8]) -> impl ExactSizeIterator<Item = Context> {
-    let at = |index: usize| symbols.get(index).copied().unwrap_or(EDGE);
-    let class = |symbol: u32| usize::from(classes[symbol as usize]);
-    symbols.iter().enumerate().map(move |(index, &current)| {
-        let around =
-            [at(index.wrapping_sub(2)), at(index.wrapping_sub(1)), at(index + 1), at(index + 2)];
-        let [_, previous, next, _] = around;
-        let repeats =
-            around.iter().fold(0, |bits, &other| bits << 1 | usize::from(other == current));
-        let repeats = repeats * usize::from(current >= FIRST_CHARACTER);
-        let pattern = [previous, current, next]
-            .iter()
-            .fold(repeats, |pattern, &symbol| pattern * Class::COUNT + class(symbol));
-        Context { previous, current, next, pattern }
+pub(super) fn symbol_at(symbols: &[u32], index: usize) -> u32 {
+    symbols.get(index).copied().unwrap_or(EDGE)
+}
+
+pub(super) fn contexts(symbols: &[u32], classes: &[u8]) -> impl Iterator<Item = Context> {
+    let mut context = Context::before(symbol_at(symbols, 0), symbol_at(symbols, 1), classes);
+    (0..symbols.len()).map(move |atom| {
+        context = context.advance(symbol_at(symbols, atom + 2), classes);
+        context
     })
 }

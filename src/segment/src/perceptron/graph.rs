@@ -8,14 +8,16 @@
 use std::ops::Range;
 
 use bestpath_search::Graph;
+use bestpath_support::Result;
 
 use super::features::{BEGIN, END, MIDDLE, Row, SINGLE};
-use crate::dag::WordDag;
+use crate::MAX_WORD_LENGTH;
+use crate::dag::{Tables, WordDag, append_reversed};
 use crate::trie::double_array::Nodes;
 use crate::user::Occurrence;
 
 /// What the arcs from one atom need.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Default, Clone, Copy)]
 pub(super) struct Step {
     /// The score of each place in a word. `SINGLE` includes the atom's own dictionary weight.
     pub scores: Row<f32>,
@@ -24,27 +26,6 @@ pub(super) struct Step {
     /// Whether a longer dictionary word, or a user's word, may start here. Few atoms need more
     /// than `pair_weight`, and knowing which beforehand spares the search most mispredictions.
     pub has_more_words: bool,
-}
-
-impl Step {
-    /// Adds the dictionary's part to the `scores` of the atom that `symbols` starts with.
-    #[inline]
-    pub fn new(
-        mut scores: Row<f32>,
-        symbols: &[u32],
-        words: Nodes,
-        weight: impl Fn(usize) -> f32,
-    ) -> Self {
-        let at = |index: usize| symbols.get(index).copied().unwrap_or(0);
-        let single = words.child(words.root(), at(0));
-        let pair = words.child(single, at(1));
-        scores[SINGLE] += weight(single.slot);
-        Self {
-            scores,
-            pair_weight: weight(pair.slot),
-            has_more_words: words.child(pair, at(2)).exists(),
-        }
-    }
 }
 
 /// Node `2i` is the boundary before atom `i`, and node `2i - 1` is the same gap inside a word.
@@ -67,23 +48,27 @@ fn inner_node(atom: usize) -> usize {
     2 * atom - 1
 }
 
-pub(super) fn atom_after(node: usize) -> usize {
+fn atom_after(node: usize) -> usize {
     node.div_ceil(2)
 }
 
 impl<W: Fn(usize) -> f32> PerceptronDag<'_, W> {
     /// The arcs of the words of two or more atoms from `start`, and the arc of all longer ones.
     #[inline]
-    fn long_arcs(&self, start: usize, mut visit: impl FnMut(usize, f64)) {
+    pub(super) fn long_arcs(&self, start: usize, mut visit: impl FnMut(usize, f64)) {
         let user = Occurrence::starting_at(self.user, start);
-        let user_end = user.last().map_or(0, |word| word.span.end);
-        let mut listed = self.words.walk(self.symbols[start..].iter().copied()).fuse().skip(1);
+        let listed_end = user.last().map_or(0, |word| word.span.end).max(start + 2);
+        let mut node = self.words.child(self.words.root(), self.symbols[start]);
         let (mut end, mut open) = (start + 1, f64::from(self.steps[start].scores[BEGIN]));
         while let Some(step) = self.steps.get(end) {
-            let weight = match listed.next() {
-                Some(node) => (self.weight)(node.slot),
-                None if end < user_end => 0.0,
-                None => return visit(inner_node(end), open),
+            node = self.words.child(node, self.symbols[end]);
+            if (!node.exists() && end >= listed_end) || end - start == MAX_WORD_LENGTH {
+                return visit(inner_node(end), open);
+            }
+            let weight = if end == start + 1 {
+                self.steps[start].pair_weight
+            } else {
+                (self.weight)(node.slot)
             };
             end += 1;
             let weight = Occurrence::weight_until(user, end).unwrap_or(weight.into());
@@ -128,6 +113,12 @@ impl<W: Fn(usize) -> f32> WordDag for PerceptronDag<'_, W> {
     #[inline]
     fn is_boundary(&self, node: usize) -> bool {
         node.is_multiple_of(2)
+    }
+
+    #[inline]
+    fn best_ends(&self, tables: &mut Tables, ends: &mut Vec<u32>) -> Result<()> {
+        append_reversed(ends, tables.perceptron.best_ends(self)?.map(|atom| self.offsets[atom]));
+        Ok(())
     }
 
     fn dictionary_words(&self, mut visit: impl FnMut(Range<usize>)) {

@@ -1,14 +1,19 @@
 //! A segmenter with learned scores, which weighs context and finds words that no dictionary has.
 
 mod atoms;
+mod export;
 mod features;
 mod graph;
 mod model;
+mod pairs;
+mod rows;
 mod runs;
+mod sweep;
 mod symbols;
 mod train;
 mod vocabulary;
 mod weights;
 
 pub(crate) use self::model::{Perceptron, Scratch};
+pub(crate) use self::sweep::Sweep;
 pub use self::train::{Trainer, TrainingOptions};

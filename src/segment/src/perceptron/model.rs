@@ -1,18 +1,23 @@
 //! A trained model: its tables, and the scores that they give a text.
 
+use std::array::from_fn;
+
 use bestpath_store::{Array, Container, Writer};
 use bestpath_support::{Result, corrupt};
 
 use super::atoms::{Atoms, EDGE};
-use super::features::{PATTERN_COUNT, Row, contexts, place};
+use super::features::{Context, PATTERN_COUNT, Row, place, symbol_at};
 use super::graph::{PerceptronDag, Step};
+use super::pairs::{Pair, Pairs};
 use super::symbols::Symbols;
+use super::weights::score_of;
+use crate::prefetch::prefetch;
 use crate::text::{Gap, Gaps};
 use crate::trie::double_array::DoubleArray;
 use crate::user::Occurrence;
 
-/// The score of a stored weight of 1. As a power of two, it keeps every sum exact.
-pub(super) const QUANTUM: f32 = 1.0 / 32.0;
+/// How many atoms are scored at a time: one for each bit of a mask.
+const BLOCK: usize = u64::BITS as usize;
 
 /// By how much a competing user word beats its own pieces when it stands alone.
 const USER_WORD_LEAD: f64 = 3.0;
@@ -20,16 +25,14 @@ const USER_WORD_LEAD: f64 = 3.0;
 #[derive(Debug)]
 pub(crate) struct Perceptron {
     pub(super) symbols: Symbols,
-    /// For each symbol, a row for when it is the previous atom, the current one and the next.
+    /// For each symbol, a row for when it is the current atom, the previous one and the next.
+    /// The current one's includes the symbol's dictionary weight as a word.
     pub(super) symbol_weights: Array<i16>,
     /// A row for each pattern.
     pub(super) pattern_weights: Array<i16>,
-    /// Pairs of neighbouring symbols.
-    pub(super) pairs: DoubleArray,
-    /// For each slot of `pairs`, a row for the first atom of the pair and one for the second.
-    pub(super) pair_weights: Array<i16>,
+    pub(super) pairs: Pairs,
     pub(super) words: DoubleArray,
-    /// One weight for each slot of `words`.
+    /// For each slot of `words`, the weight of a word of three or more atoms.
     pub(super) word_weights: Array<i16>,
 }
 
@@ -52,9 +55,9 @@ impl Perceptron {
         scratch: &'a mut Scratch,
     ) -> PerceptronDag<'a, impl Fn(usize) -> f32 + use<'a>> {
         let word_weights = &*self.word_weights;
-        let weight = |slot: usize| f32::from(word_weights[slot]) * QUANTUM;
+        let weight = |slot: usize| score_of(word_weights[slot]);
         scratch.atoms.read(text, &self.symbols, gaps);
-        self.score(&scratch.atoms.symbols, weight, &mut scratch.steps);
+        self.score(scratch);
         if gaps.has_fixed_words() {
             scratch.forbid_places(gaps);
         }
@@ -63,35 +66,65 @@ impl Perceptron {
         PerceptronDag { symbols, offsets, steps, user, words: self.words.nodes(), weight }
     }
 
-    /// No atom's look-ups depend on another's, and none branches, so their cache misses overlap.
-    fn score(&self, symbols: &[u32], weight: impl Fn(usize) -> f32, steps: &mut Vec<Step>) {
-        let by_symbol: &[[Row<i16>; 3]] = bytemuck::cast_slice(&self.symbol_weights);
-        let by_pattern: &[Row<i16>] = bytemuck::cast_slice(&self.pattern_weights);
-        let by_pair: &[[Row<i16>; 2]] = bytemuck::cast_slice(&self.pair_weights);
-        let (pairs, words) = (self.pairs.nodes(), self.words.nodes());
-        let pair =
-            |first, second| &by_pair[pairs.child(pairs.child(pairs.root(), first), second).slot];
+    /// Works in blocks, and asks for the next block's pairs before it scores this one.
+    fn score(&self, Scratch { atoms, steps }: &mut Scratch) {
+        let by_symbol: &[[i16; 12]] = bytemuck::cast_slice(&self.symbol_weights);
+        let by_pattern: &[Row<i16>] = &bytemuck::cast_slice(&self.pattern_weights)[..PATTERN_COUNT];
+        let (symbols, classes, fetch) =
+            (&atoms.symbols[..], &*self.symbols.classes, self.pairs.fetcher());
+        let at = |index| symbol_at(symbols, index);
+        // What an atom and its pair add to the atom's own scores, and to those of the next.
+        let rows = |symbol: u32, pair: &Pair| -> [Row<i16>; 2] {
+            let own = &by_symbol[symbol as usize];
+            bytemuck::cast::<[i16; 8], _>(from_fn(|lane| {
+                own[lane].wrapping_add(pair.rows[lane].into())
+            }))
+        };
 
-        let mut behind = pair(EDGE, symbols.first().copied().unwrap_or(EDGE));
-        steps.clear();
-        steps.extend(contexts(symbols, &self.symbols.classes).enumerate().map(
-            |(index, context)| {
-                let ahead = pair(context.current, context.next);
-                let rows = [
-                    by_symbol[context.previous as usize][0],
-                    by_symbol[context.current as usize][1],
-                    by_symbol[context.next as usize][2],
-                    by_pattern[context.pattern],
-                    ahead[0],
-                    std::mem::replace(&mut behind, ahead)[1],
-                ];
-                let add = |sum: Row<i16>, row: &Row<i16>| {
-                    std::array::from_fn(|place| sum[place].saturating_add(row[place]))
+        let mut context = Context::before(at(0), at(1), classes);
+        let mut carried = rows(EDGE, fetch(EDGE, at(0)).if_ending_in(at(0)))[1];
+        steps.resize(symbols.len(), Step::default());
+        for (first, steps) in (0..).step_by(BLOCK).zip(steps.chunks_mut(BLOCK)) {
+            let upcoming =
+                if first == 0 { 0 } else { first + BLOCK }..symbols.len().min(first + 2 * BLOCK);
+            upcoming.for_each(|index| prefetch(fetch(at(index), at(index + 1))));
+            let mut hopeful = 0;
+            for (index, step) in steps.iter_mut().enumerate() {
+                context = context.advance(at(first + index + 2), classes);
+                let pair = fetch(context.current, context.next).if_ending_in(context.next);
+                let [own, onward] = rows(context.current, pair);
+                let (from_next, pattern) =
+                    (&by_symbol[context.next as usize][8..], by_pattern[context.pattern()]);
+                let sums: Row<i16> = from_fn(|place| {
+                    own[place]
+                        .wrapping_add(carried[place])
+                        .wrapping_add(from_next[place])
+                        .wrapping_add(pattern[place])
+                });
+                *step = Step {
+                    scores: sums.map(score_of),
+                    pair_weight: score_of(pair.word_weight),
+                    has_more_words: false,
                 };
-                let scores = rows.iter().fold([0; 4], add).map(|sum| f32::from(sum) * QUANTUM);
-                Step::new(scores, &symbols[index..], words, &weight)
-            },
-        ));
+                hopeful |= u64::from(pair.may_precede(context.after_next)) << index;
+                carried = onward;
+            }
+            self.confirm_longer_words(hopeful, &symbols[first..], steps);
+        }
+    }
+
+    /// Follows into the trie the `hopeful` pairs, which may start a longer word. Their misses overlap
+    /// here, where the search would wait for each in turn.
+    fn confirm_longer_words(&self, mut hopeful: u64, symbols: &[u32], steps: &mut [Step]) {
+        let (words, weights) = (self.words.nodes(), &*self.word_weights);
+        while hopeful != 0 {
+            let index = hopeful.trailing_zeros() as usize;
+            hopeful &= hopeful - 1;
+            let Some(triple) = symbols[index..].first_chunk::<3>() else { break };
+            let node = triple.iter().fold(words.root(), |node, &symbol| words.child(node, symbol));
+            steps[index].has_more_words = node.exists();
+            prefetch(&weights[node.slot]);
+        }
     }
 
     pub fn contains(&self, word: &[u32]) -> bool {
@@ -102,12 +135,11 @@ impl Perceptron {
 
     pub fn write(&self, writer: &mut Writer) {
         self.symbols.write(writer);
-        self.pairs.write("pairs", writer);
+        self.pairs.write(writer);
         self.words.write("words", writer);
         writer
             .array("symbols.weights", &self.symbol_weights)
             .array("patterns.weights", &self.pattern_weights)
-            .array("pairs.weights", &self.pair_weights)
             .array("words.weights", &self.word_weights);
     }
 
@@ -117,15 +149,13 @@ impl Perceptron {
             weights => Err(corrupt!("{name} has {} weights instead of {expected}", weights.len())),
         };
         let symbols = Symbols::read(container)?;
-        let pairs = DoubleArray::read("pairs", container)?;
         let words = DoubleArray::read("words", container)?;
         Ok(Self {
             symbol_weights: weights("symbols.weights", symbols.count() * 3 * 4)?,
             pattern_weights: weights("patterns.weights", PATTERN_COUNT * 4)?,
-            pair_weights: weights("pairs.weights", pairs.slot_count() * 2 * 4)?,
+            pairs: Pairs::read(container, symbols.count())?,
             word_weights: weights("words.weights", words.slot_count())?,
             symbols,
-            pairs,
             words,
         })
     }

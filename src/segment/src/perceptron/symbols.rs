@@ -75,6 +75,9 @@ const GENERIC_CLASSES: [Class; FIRST_CHARACTER as usize] = {
 
 pub(super) const FIRST_CHARACTER: u32 = Generic::OtherNumber as u32 + 1;
 
+/// Symbols fit in 16 bits. Any characters beyond that many, the rarest, are read as unseen.
+const MAX_SYMBOLS: usize = 1 << 16;
+
 #[derive(Debug, Clone)]
 pub(super) struct Symbols {
     pub alphabet: Alphabet,
@@ -98,6 +101,7 @@ impl Symbols {
         };
         let mut characters = by_frequency(text.map(fold));
         characters.retain(|&point| Class::of(character(point)) != Class::Edge);
+        characters.truncate(MAX_SYMBOLS - FIRST_CHARACTER as usize);
         let symbols: FxHashMap<_, _> = characters.iter().copied().zip(FIRST_CHARACTER..).collect();
 
         let spellings =

@@ -1,8 +1,9 @@
 //! Weights that remember their average over the whole of training.
 
-use super::model::QUANTUM;
+/// The score of a stored weight of 1. As a power of two, it keeps every sum exact.
+const QUANTUM: f32 = 1.0 / 32.0;
 
-/// Small enough that an atom's six rows add up without saturating.
+/// Small enough that an atom's six rows add up without overflow.
 const MAX_STORED: f32 = (i16::MAX / 6) as f32;
 
 #[derive(Debug)]
@@ -27,6 +28,11 @@ impl Averaged {
         let average = |(&current, late): (&f32, &f64)| current - (late / time.max(1) as f64) as f32;
         self.current.iter().zip(&self.late).map(average).collect()
     }
+}
+
+#[inline]
+pub(super) fn score_of(stored: i16) -> f32 {
+    f32::from(stored) * QUANTUM
 }
 
 pub(super) fn quantise(weight: f32) -> i16 {

@@ -1,0 +1,90 @@
+//! The best path through a perceptron's DAG, with its short arcs kept in registers.
+//!
+//! The shared sweep finds the same path, ties included, and a test holds the two together. This one
+//! exists because it takes about half the time, and a sixth of the memory.
+
+use std::hint::select_unpredictable;
+
+use bestpath_support::Result;
+use bestpath_support::interrupt::Pacer;
+
+use super::features::{BEGIN, END, MIDDLE, SINGLE};
+use super::graph::{PerceptronDag, boundary_node};
+use crate::MAX_WORD_LENGTH;
+
+/// A way to reach a node: its score, and the atom at which its last word starts.
+#[derive(Debug, Clone, Copy)]
+struct Way {
+    score: f64,
+    start: u32,
+}
+
+impl Way {
+    const NONE: Self = Self { score: f64::NEG_INFINITY, start: 0 };
+
+    #[inline]
+    fn plus(self, score: f32) -> Self {
+        Self { score: self.score + f64::from(score), ..self }
+    }
+
+    /// The better way, or this one if they are equal.
+    #[inline]
+    fn or(self, other: Self) -> Self {
+        let is_better = other.score > self.score;
+        let score = if is_better { other.score } else { self.score };
+        Self { score, start: select_unpredictable(is_better, other.start, self.start) }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Sweep {
+    /// For each atom, where the best word that ends with it starts.
+    starts: Vec<u32>,
+    /// The best long arc into each of the nodes ahead, as a ring.
+    ahead: Vec<Way>,
+}
+
+impl Sweep {
+    /// The atoms before which the words of the best path end, last first.
+    #[inline]
+    pub fn best_ends(
+        &mut self,
+        dag: &PerceptronDag<impl Fn(usize) -> f32>,
+    ) -> Result<impl Iterator<Item = usize>> {
+        let steps = dag.steps;
+        let mask = (boundary_node(steps.len().min(MAX_WORD_LENGTH)) + 1).next_power_of_two() - 1;
+        self.ahead.clear();
+        self.ahead.resize(mask + 1, Way::NONE);
+        self.starts.resize(steps.len(), 0);
+        let (ahead, mut pacer) = (&mut self.ahead[..=mask], Pacer::default());
+
+        // Before each atom: the best score of a boundary, the best way into a word that is two or
+        // more atoms long already, and the way into a word that began with the atom before.
+        let (mut boundary, mut inner, mut begun, mut pair_weight) =
+            (0.0, Way::NONE, Way::NONE, 0.0);
+        for (atom, (step, start)) in steps.iter().zip(&mut self.starts).enumerate() {
+            let (here, scores) = (Way { score: boundary, start: atom as u32 }, step.scores);
+            let next = boundary_node(atom + 1);
+            let mut long_arc_to =
+                |node: usize| std::mem::replace(&mut ahead[node & mask], Way::NONE);
+            let ended = long_arc_to(next)
+                .or(begun.plus(scores[END] + pair_weight))
+                .or(inner.plus(scores[END]))
+                .or(here.plus(scores[SINGLE]));
+            inner =
+                long_arc_to(next - 1).or(begun.plus(scores[MIDDLE])).or(inner.plus(scores[MIDDLE]));
+            (boundary, *start) = (ended.score, ended.start);
+            (begun, pair_weight) = (here.plus(scores[BEGIN]), step.pair_weight);
+            if step.has_more_words {
+                begun = Way::NONE;
+                dag.long_arcs(atom, |to, score| {
+                    ahead[to & mask] =
+                        ahead[to & mask].or(Way { score: here.score + score, ..here });
+                });
+                pacer.spend(MAX_WORD_LENGTH)?;
+            }
+        }
+        let before = |&end: &usize| Some(self.starts[end.checked_sub(1)?] as usize);
+        Ok(std::iter::successors(Some(steps.len()), before).take_while(|&end| end > 0))
+    }
+}

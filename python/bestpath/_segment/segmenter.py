@@ -9,7 +9,9 @@ from .._core.store import Container
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping
+    from typing import Any, overload
 
+    from .._columns import Column
     from .._files import FilePath
     from .evaluation import SegmentationScores
     from .inputs import Sentences, Words
@@ -115,15 +117,32 @@ class Segmenter:
         """Each word, after the dictionary words of two or more characters that lie inside it."""
         return self._core.cut_for_search(text)
 
-    def cut_batch(self, texts: Iterable[str], threads: int | None = None) -> list[list[str]]:
-        """`cut` each text, on `threads` threads: by default, as many as there are CPUs."""
-        from .._arguments import thread_count
+    if TYPE_CHECKING:
 
-        if isinstance(texts, str | bytes) or not hasattr(texts, "__iter__"):
-            raise TypeError(
-                f"texts: expected a list of texts, got {type(texts).__name__}; for one text use cut"
-            )
-        return self._core.cut_batch(texts, thread_count(threads))
+        @overload
+        def cut_batch(self, texts: Column, threads: int | None = None) -> Any: ...
+        @overload
+        def cut_batch(self, texts: Iterable[str], threads: int | None = None) -> list[list[str]]: ...
+
+    def cut_batch(self, texts: Column | Iterable[str], threads: int | None = None) -> Any:
+        """`cut` each text, on `threads` threads: by default, as many as there are CPUs.
+
+        A list gives a list. A pyarrow, Polars or pandas column gives a column of the same library,
+        made without Python strings, in which a null stays null.
+        """
+        from .._arguments import thread_count
+        from .._columns import Batch
+        from .._core.pipeline import cut_column
+
+        count = thread_count(threads)
+
+        def cut_list(texts: Iterable[str]) -> list[list[str]]:
+            if isinstance(texts, str | bytes) or not hasattr(texts, "__iter__"):
+                found = type(texts).__name__
+                raise TypeError(f"texts: expected a list of texts, got {found}; for one text use cut")
+            return self._core.cut_batch(texts, count)
+
+        return Batch(str, lambda column: cut_column(self._core, column, count), cut_list).apply(texts)
 
     def nbest(self, text: str, n: int) -> list[tuple[list[str], float]]:
         """The `n` best segmentations and their scores, best first; fewer if fewer exist."""

@@ -11,7 +11,9 @@ from .._core.tag import train_hmm, train_perceptron
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping
+    from typing import Any, overload
 
+    from .._columns import Column
     from .._files import FilePath, Source
     from .._segment.segmenter import Segmenter
     from .evaluation import TaggingScores
@@ -133,11 +135,29 @@ class Tagger:
             one_of("search", search, _SEARCHES)
         return self._core.tag(words, search == "astar")
 
-    def tag_batch(
-        self, sentences: Iterable[Iterable[str]], threads: int | None = None
-    ) -> list[list[tuple[str, str]]]:
-        """`tag` for each sentence, on up to `threads` threads (all the CPUs by default)."""
-        return self._core.tag_batch(sentences, thread_count(threads))
+    if TYPE_CHECKING:
+
+        @overload
+        def tag_batch(self, sentences: Column, threads: int | None = None) -> Any: ...
+        @overload
+        def tag_batch(
+            self, sentences: Iterable[Iterable[str]], threads: int | None = None
+        ) -> list[list[tuple[str, str]]]: ...
+
+    def tag_batch(self, sentences: Column | Iterable[Iterable[str]], threads: int | None = None) -> Any:
+        """`tag` for each sentence, on up to `threads` threads (all the CPUs by default).
+
+        A column such as `Segmenter.cut_batch` makes gives a column of lists of `{word, tag}`.
+        """
+        from .._columns import Batch
+        from .._core.pipeline import tag_column
+
+        count = thread_count(threads)
+        return Batch(
+            list,
+            lambda column: tag_column(self._core, column, count),
+            lambda lists: self._core.tag_batch(lists, count),
+        ).apply(sentences)
 
     def tag_text(self, text: str, segmenter: Segmenter | None = None) -> list[tuple[str, str]]:
         """The words of raw text, of any number of sentences, with their tags; no whitespace.

@@ -4,6 +4,7 @@ mod errors;
 mod files;
 mod gil;
 mod hmm;
+mod pipeline;
 mod segment;
 mod store;
 mod tag;
@@ -20,6 +21,7 @@ type Register = fn(&Bound<'_, PyModule>) -> PyResult<()>;
 const SUBMODULES: &[(&str, Register)] = &[
     ("files", files::register),
     ("hmm", hmm::register),
+    ("pipeline", pipeline::register),
     ("segment", segment::register),
     ("store", store::register),
     ("tag", tag::register),

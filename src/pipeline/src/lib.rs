@@ -1,0 +1,8 @@
+//! Segmenting and tagging UTF-8 in bulk: blocks of lines, and Arrow columns.
+
+pub mod columns;
+mod lines;
+mod words;
+
+pub use lines::{Format, Lines};
+pub use words::Splitter;

@@ -1,0 +1,109 @@
+"""Arrow columns give what lists give."""
+
+import subprocess
+import sys
+
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import bestpath as bp
+
+SEGMENTER = bp.Segmenter.bundled("zh")
+TAGGER = bp.Tagger.bundled("zh")
+TEXTS = ["今天下雨", None, "", "他点了一份𩽾𩾌鱼 and crème👩‍🍳", "明天我们坐火车去北京开会", None]
+LAYOUTS = [pa.string(), pa.large_string(), pa.string_view(), pa.dictionary(pa.int32(), pa.string())]
+
+
+def cut(texts):
+    return [None if text is None else SEGMENTER.cut(text) for text in texts]
+
+
+def tag(texts):
+    return [
+        None if words is None else [{"word": w, "tag": t} for w, t in TAGGER.tag(words)]
+        for words in cut(texts)
+    ]
+
+
+@given(
+    st.lists(
+        st.lists(st.none() | st.text("北京大学生活动 aé𩽾\0", max_size=20), max_size=12), max_size=3
+    ),
+    st.sampled_from(LAYOUTS),
+    st.integers(0, 10),
+)
+def test_any_layout_chunking_and_slice(chunks, layout, skip):
+    column = pa.chunked_array([pa.array(chunk, layout) for chunk in chunks], layout)[skip:]
+    texts = column.to_pylist()
+    words = SEGMENTER.cut_batch(column)
+    tags = TAGGER.tag_batch(words[1:])
+    for result in (words, tags):
+        result.validate(full=True)
+    assert words.to_pylist() == cut(texts)
+    assert tags.to_pylist() == tag(texts[1:])
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_column_of_many_jobs(threads):
+    words = SEGMENTER.cut_batch(pa.array(TEXTS * 5000), threads)
+    assert words.type == pa.list_(pa.string())
+    assert words.to_pylist() == cut(TEXTS) * 5000
+    assert TAGGER.tag_batch(words, threads).to_pylist() == tag(TEXTS) * 5000
+
+
+def test_polars_in_polars_out():
+    series = pl.concat([pl.Series("text", TEXTS)] * 2, rechunk=False)[1:]
+    words = SEGMENTER.cut_batch(series)
+    assert (words.name, words.to_list()) == ("text", cut(series))
+    assert TAGGER.tag_batch(words).to_list() == tag(series)
+    assert SEGMENTER.cut_batch(series.cast(pl.Categorical)).to_list() == cut(series)
+    assert SEGMENTER.cut_batch(pl.Series([None, None])).to_list() == [None, None]
+
+
+@pytest.mark.parametrize("dtype", [object, "string", "category", pd.ArrowDtype(pa.string())])
+def test_pandas_keeps_its_index(dtype):
+    series = pd.Series(TEXTS, index=list("fedcba"), dtype=dtype, name="text")
+    words = SEGMENTER.cut_batch(series)
+    assert (words.name, list(words.index)) == ("text", list("fedcba"))
+    assert pa.array(words).to_pylist() == cut(TEXTS)
+    assert pa.array(TAGGER.tag_batch(words)).to_pylist() == tag(TEXTS)
+
+
+def test_pandas_columns_that_arrow_cannot_hold():
+    assert SEGMENTER.cut_batch(pd.Series(["\ud800", None], dtype=object)).tolist() == [
+        ["\ud800"],
+        None,
+    ]
+    assert SEGMENTER.cut_batch(pd.Series([float("nan")])).isna().all()
+    with pytest.raises(TypeError, match=r"texts\[1\]: expected text"):
+        SEGMENTER.cut_batch(pd.Series(["下雨", 5]))
+
+
+def test_pyarrow_is_not_needed():
+    script = """if True:
+        import sys
+        sys.modules["pyarrow"] = None
+        import bestpath as bp, pandas as pd, polars as pl
+        for series in (pl.Series(["ab", None]), pd.Series(["ab", None])):
+            words = bp.Segmenter.from_counts({"a": 1, "b": 1}).cut_batch(series)
+            assert words.to_list() == [["a", "b"], None]
+            assert bp.Tagger.bundled("en").tag_batch(words).to_list()[1] is None
+    """
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_wrong_columns_are_refused():
+    with pytest.raises(TypeError, match="expected a column of text, got Int64"):
+        SEGMENTER.cut_batch(pa.array([1, 2]))
+    with pytest.raises(TypeError, match="whole table"):
+        SEGMENTER.cut_batch(pl.DataFrame({"text": ["下雨"]}))
+    with pytest.raises(TypeError, match="lists of words"):
+        TAGGER.tag_batch(pa.array(["下雨"]))
+    with pytest.raises(ValueError, match=r"sentences\[1\]: word 1 is null"):
+        TAGGER.tag_batch(pa.chunked_array([[["我"]], [["你", None]]]))
+    with pytest.raises(ValueError, match=r"texts\[1\]: .* not valid UTF-8"):
+        SEGMENTER.cut_batch(pa.array([b"a", b"\xff"]).view(pa.string()))

@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 
 import bestpath as bp
+from bestpath import hmm
 from bestpath._pictures.svg import BEST, EXPANDED
 
 SEGMENTER = bp.Segmenter.from_counts({"有": 180, "有意": 5, "意见": 10, "见": 2, "分歧": 1})
@@ -74,3 +76,19 @@ def test_what_cannot_be_drawn_is_refused(tmp_path):
         STICKY.draw(EMISSIONS, states=["dry"])
     with pytest.raises(ValueError, match=r"should end in \.svg"):
         STICKY.draw(EMISSIONS).save(tmp_path / "trellis.png")
+
+
+def test_an_hmm_plots_a_band_for_each_run_of_a_state():
+    axes = Figure().subplots()
+    model = hmm.GaussianHMM(2, state_names=["_low", "$high$"])
+    model.startprob_, model.transmat_ = [0.5, 0.5], [[0.5, 0.5], [0.5, 0.5]]
+    model.means_, model.covars_ = [[0.0], [9.0]], [[1.0], [1.0]]
+    assert model.plot([0, 0, 9, 0], x=[10, 20, 30, 40], ax=axes) is axes
+    bands = [
+        [tuple(path.get_extents().intervalx) for path in one.get_paths()]
+        for one in axes.collections
+    ]
+    assert bands == [[(5, 25), (35, 45)], [(25, 35)]]
+    assert [text.get_text() for text in axes.get_legend().get_texts()] == [" _low", r"\$high\$"]
+    with pytest.raises(ValueError, match="one value for each of 2 steps"):
+        model.plot([0, 9], x=[1], ax=axes)

@@ -21,6 +21,8 @@ from ._parameters import Values
 from ._results import Statistics
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
     from .._files import FilePath
 
 MAX_STARTS = 10_000
@@ -113,6 +115,19 @@ class BaseHMM(Inference):
         self._adopt(model.maximized(statistics._sums), values, self.params)
         self._monitor().report(objective)
         return objective
+
+    def plot(
+        self,
+        X: Observations,
+        lengths: ArrayLike | None = None,
+        *,
+        x: ArrayLike | None = None,
+        ax: "Axes | None" = None,
+    ) -> "Axes":
+        """Plot `X` against `x`, such as years, over bands of its states. Needs matplotlib."""
+        from .._pictures.states import plot_states
+
+        return plot_states(self, X, lengths, x, ax)
 
     def save(self, path: "FilePath") -> None:
         """Write the model for `hmm.load`: as JSON if `path` ends in .json, else as a model file."""

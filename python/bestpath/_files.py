@@ -13,7 +13,7 @@ from ._core.files import Decoder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
     from typing import IO, TypeAlias
 
     FilePath: TypeAlias = str | os.PathLike[str]
@@ -40,7 +40,11 @@ def line_error(source: Source, number: int, problem: str) -> ValueError:
 
 def read_lines(source: Source, encoding: str | None = None) -> Iterator[str]:
     """The lines of a path or an open file, without their ends. See `read_blocks`."""
-    for block in read_blocks(source, encoding):
+    return split_lines(read_blocks(source, encoding))
+
+
+def split_lines(blocks: Iterable[bytes]) -> Iterator[str]:
+    for block in blocks:
         yield from block[:-1].decode().split("\n")
 
 

@@ -41,6 +41,13 @@ class SegmentationScores:
         """The share of the unknown gold words that were found; `None` if there are none."""
         return self.unknown_correct / self.unknown if self.unknown else None
 
+    def __str__(self) -> str:
+        lines = [f"precision: {self.precision:.2%}", f"recall: {self.recall:.2%}"]
+        lines.append(f"F1: {self.f1:.2%} on {self.gold:,} words")
+        if self.unknown_recall is not None:
+            lines.append(f"unknown-word recall: {self.unknown_recall:.2%} of {self.unknown:,}")
+        return "\n".join(lines)
+
 
 def evaluate(
     cut: Callable[[str], Iterable[str]], known: Container[str], sentences: Iterable[Iterable[str]]

@@ -46,6 +46,7 @@ def read(
     numeric: bool | None = None,
     symbols: Sequence[str] | None = None,
     columns: Sequence[str] | None = None,
+    usual_columns: Sequence[str] | None = None,
     sequence_column: str | None = None,
     state_column: str | None = None,
     decimal: str | None = None,
@@ -56,6 +57,7 @@ def read(
     `numeric` says whether observations are numbers or symbols, and `symbols` lists the latter;
     by default the files decide. `columns` picks a table's observations by name or by number,
     counted from 1; by default they are all but its dates, row numbers and labels.
+    `usual_columns`, such as a model's `feature_names_in_`, picks them only where there is a header.
     """
     one_of("format", format, (None, *FORMATS))
     one_of("decimal", decimal, (None, *DECIMAL_MARKS))
@@ -78,7 +80,8 @@ def read(
             raise ValueError(f"{source_name(source)} is {found}, unlike the files before it")
         if found == "csv":
             grid = read_grid(source, lines, decimal, symbols)
-            wanted = columns or (tables[0].names if tables else None)
+            usual = tables[0].names if tables else usual_columns
+            wanted = columns or (usual if any(column.name for column in grid.columns) else None)
             tables.append(Table(grid, wanted, sequence_column, state_column, numeric))
         elif numeric:
             raise ValueError(f"{source_name(source)}: expected a table of numbers, not {found}")

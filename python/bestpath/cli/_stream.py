@@ -1,0 +1,80 @@
+"""Streams blocks of lines through threads, in order and in bounded memory."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+
+from .._files import atomic_write, read_blocks
+from .._progress import progress
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator
+    from typing import IO
+
+    from .._files import Source
+
+
+@contextmanager
+def open_output(path: str | None) -> Iterator[IO[bytes]]:
+    """Standard output, or a file that is gzipped if its name says so."""
+    if path in (None, "-"):
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    with atomic_write(str(path)) as file:
+        if str(path).endswith(".gz"):
+            import gzip
+
+            with gzip.GzipFile("", "wb", compresslevel=1, fileobj=file, mtime=0) as zipped:
+                yield zipped  # type: ignore[misc]
+        else:
+            yield file
+
+
+@contextmanager
+def read_input(
+    sources: list[Source], encoding: str | None, out: IO[bytes]
+) -> Iterator[Callable[[Source], Iterator[bytes]]]:
+    """A function that reads a source's blocks, and moves a progress bar as it does."""
+    plain = [name for name in sources if isinstance(name, str) and not name.endswith(".gz")]
+    total = sum(map(os.path.getsize, plain)) if len(plain) == len(sources) else None
+    # A bar would garble output on the same terminal, or what the user is typing there.
+    is_typed = any(not isinstance(source, str) for source in sources) and sys.stdin.isatty()
+    with progress("reading", total or None, "B", show=not (out.isatty() or is_typed)) as advance:
+
+        def blocks(source: Source) -> Iterator[bytes]:
+            for block in read_blocks(source, encoding):
+                yield block
+                advance(len(block))
+
+        yield blocks
+
+
+def pump(
+    blocks: Iterable[bytes], process: Callable[[bytes], bytes], out: IO[bytes], threads: int
+) -> None:
+    """Write `process(block)` for each block.
+
+    Writing has a thread of its own, so that an answer is not held back while input is awaited.
+    """
+
+    def write(result: Future[bytes], previous: Future[None] | None) -> None:
+        if previous:
+            previous.result()  # After a failure nothing more is written.
+        out.write(result.result())
+        out.flush()
+
+    writes: deque[Future[None]] = deque()
+    with ThreadPoolExecutor(threads) as workers, ThreadPoolExecutor(1) as writer:
+        for block in blocks:
+            previous = writes[-1] if writes else None
+            writes.append(writer.submit(write, workers.submit(process, block), previous))
+            while writes and (len(writes) > 2 * threads or writes[0].done()):
+                writes.popleft().result()
+        for pending in writes:
+            pending.result()

@@ -1,0 +1,125 @@
+"""`bestpath tag`."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from functools import partial
+from itertools import chain
+
+from .._arguments import thread_count
+from .._core.pipeline import process_lines
+from .._files import source_name, split_lines
+from . import _options
+from ._stream import open_output, pump, read_input
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator
+
+    from .._tag.tagger import Tagger
+    from ..corpus import Sentence
+
+
+def register(add_parser: _options.AddParser) -> None:
+    summary = "tag parts of speech, one line out for each line in"
+    parser = add_parser("tag", help=summary, description=summary)
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument(
+        "--lang", choices=["en", "en-ptb", "zh"], help="a bundled tagger (default: en)"
+    )
+    which.add_argument("-m", "--model", help="a tagger's file")
+    parser.add_argument(
+        "--segmenter", metavar="MODEL", help="a segmenter's file, to find the words"
+    )
+    parser.add_argument(
+        "--input",
+        choices=["text", "words", "conllu"],
+        help="words: a sentence a line, already split (default: CoNLL-U if it is, else text)",
+    )
+    parser.add_argument(
+        "--format",
+        choices=["plain", "jsonl", "conllu"],
+        help="jsonl adds the offsets (default: CoNLL-U for CoNLL-U, else word/TAG)",
+    )
+    _options.add_line_options(parser)
+    parser.set_defaults(run=run)
+
+
+def run(arguments: Namespace) -> None:
+    from .._tag.tagger import Tagger
+    from ..corpus._conllu import parse_conllu
+
+    sources = _options.sources(arguments.files)
+    tagger = (
+        Tagger.load(arguments.model) if arguments.model else Tagger.bundled(arguments.lang or "en")
+    )
+    process = _line_processor(tagger, arguments)
+    with open_output(arguments.output) as out, read_input(sources, arguments.encoding, out) as read:
+        for source in sources:
+            is_conllu, blocks = _peek(read(source), arguments.input)
+            if not is_conllu:
+                pump(blocks, process, out, thread_count(arguments.threads))
+            elif arguments.dictionary or arguments.segmenter:
+                raise ValueError(f"{source_name(source)} is CoNLL-U, whose words are already cut")
+            else:
+                sentences = parse_conllu(split_lines(blocks), source)
+                out.writelines(
+                    text.encode() for text in _tag_sentences(tagger, sentences, arguments)
+                )
+
+
+def _line_processor(tagger: Tagger, arguments: Namespace) -> Callable[[bytes], bytes]:
+    from ..corpus import column_for
+
+    split, segmenter = arguments.input == "words", None
+    if (arguments.segmenter or tagger._core.is_chinese) and not split:
+        segmenter = _options.segmenter(arguments.segmenter, arguments)._core
+    elif arguments.dictionary or arguments.segmenter:
+        raise ValueError(
+            "--dictionary and --segmenter apply only to raw text that a segmenter cuts"
+        )
+    format = arguments.format or "plain"
+    if format == "conllu":
+        format += "-xpos" if column_for(tagger.tags) == "xpos" else "-upos"
+    return partial(
+        process_lines,
+        segmenter=segmenter,
+        tagger=tagger._core,
+        split=split,
+        format=format,
+        separator=arguments.separator,
+    )
+
+
+def _peek(blocks: Iterator[bytes], declared: str | None) -> tuple[bool, Iterator[bytes]]:
+    """Whether the input is CoNLL-U, and all its blocks again."""
+    from ..corpus._conllu import is_conllu
+
+    if declared:
+        return declared == "conllu", blocks
+    seen = []
+    for block in blocks:
+        seen.append(block)
+        for line in split_lines([block]):
+            if line.strip() and not line.startswith("#"):
+                return is_conllu(line), chain(seen, blocks)
+    return False, iter(seen)
+
+
+def _tag_sentences(
+    tagger: Tagger, sentences: Iterable[Sentence], arguments: Namespace
+) -> Iterator[str]:
+    import json
+
+    from ..corpus import column_for
+
+    column = column_for(tagger.tags)
+    for sentence in sentences:
+        pairs = tagger.tag(words := sentence.words)
+        tags = [tag for _, tag in pairs]
+        if arguments.format == "plain":
+            yield arguments.separator.join(map("/".join, pairs)) + "\n"
+        elif arguments.format == "jsonl":
+            yield json.dumps({"words": words, "tags": tags}, ensure_ascii=False) + "\n"
+        else:
+            yield str(sentence.with_tags(tags, column))

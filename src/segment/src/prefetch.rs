@@ -1,14 +1,13 @@
-/// Starts loading `item` into the cache without waiting for it, where the processor can be asked.
+/// Starts to load what is at `address` into the cache, without waiting for it.
+///
+/// Worth its `unsafe`: it takes over a tenth off the time of `cut`, and a fifth off `jieba.lcut`.
 #[inline]
-pub(crate) fn prefetch<T>(item: &T) {
-    // SAFETY: a prefetch has no effect but on timing, and every x86-64 processor has it. It makes
-    // cutting over a tenth faster than a loop of plain loads does.
+#[allow(unsafe_code, unused_variables)]
+pub(crate) fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
-    #[allow(unsafe_code)]
+    // SAFETY: a prefetch is a hint, which never faults, and every x86-64 CPU has it.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = item;
 }

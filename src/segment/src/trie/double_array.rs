@@ -10,6 +10,7 @@ use bestpath_store::{Array, Container, Writer};
 use bestpath_support::{Result, corrupt};
 
 use super::layout;
+use crate::prefetch::prefetch;
 
 /// A base, and twice the symbol that leads here, plus one if a key ends here.
 pub(super) type Unit = [u32; 2];
@@ -111,8 +112,8 @@ impl Nodes<'_> {
     #[inline]
     pub fn prefetch<V>(self, node: Node, symbol: u32, values: &[V]) {
         let slot = node.unit[0] as usize + symbol as usize;
-        prefetch(self.units, slot);
-        prefetch(values, slot);
+        prefetch(self.units.as_ptr().wrapping_add(slot));
+        prefetch(values.as_ptr().wrapping_add(slot));
     }
 
     /// The nodes met on the way along `symbols`, for as long as there are any.
@@ -149,17 +150,5 @@ impl Nodes<'_> {
             key.reverse();
             (key, last.slot)
         })
-    }
-}
-
-/// Worth its `unsafe`: it takes a fifth off the time of `jieba.lcut` on long lines.
-#[inline]
-#[allow(unsafe_code, unused_variables)]
-fn prefetch<T>(items: &[T], index: usize) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch is a hint, which never faults, and every x86-64 CPU has it.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(index).cast());
     }
 }

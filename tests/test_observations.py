@@ -45,8 +45,9 @@ def read(tmp_path):
         "site,flow\n" + ROWS.replace("187", "gauge "),
     ],
 )
-def test_a_table_reads_the_same_however_it_is_saved(read, text):
-    assert_array_equal(read(text).values, FLOW)
+@pytest.mark.parametrize("name", ["data.csv", "data.txt"])
+def test_a_table_reads_the_same_however_it_is_saved(read, text, name):
+    assert_array_equal(read(text, name).values, FLOW)
 
 
 @pytest.mark.parametrize(
@@ -59,6 +60,7 @@ def test_a_table_reads_the_same_however_it_is_saved(read, text):
         (CLEAN.replace("813", "1e999"), "too large"),
         ("year;flow\n1871;1,120\n1872;960\n", r"line 2: '1,120' .* could be 1120 or 1\.12"),
         ("flow\n1,5\n2,25\n3,5\n", "--decimal"),
+        ("day,sky\nfirst,sun\n2,rain\n3,sun\n4,sun\n", "line 2: .first."),
         ("year,flow\n", "no rows"),
         ("\n \n", "empty"),
     ],
@@ -101,6 +103,7 @@ def test_later_files_are_matched_by_column_name(tmp_path):
         ("a.txt", "# weather\n\nsun, Rain,  sun,sun"),
         ("a.txt", "sun\nrain\n\nsun\nsun\n"),
         ("a.csv", "weather\nsun\nrain\nsun\nsun\n"),
+        ("a.csv", "day,weather\n1,sun\n2,ｒａｉｎ\n3,sun\n4,sun\n"),
         ("a.csv", "sun\nrain\nsun\nsun\n"),
         ("a.csv", "Diary\nday;weather\n1;sun\n2;RAIN\n3;sun\n4;sun\n"),
     ],

@@ -13,7 +13,7 @@ from .._arguments import one_of
 from .._files import read_lines, source_name
 from . import _symbols
 from ._cells import DECIMAL_MARKS
-from ._grid import SAMPLE, read_grid
+from ._grid import SAMPLE, SEPARATORS, read_grid
 from ._table import Table
 
 if TYPE_CHECKING:
@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 __all__ = ["FORMATS", "Observations", "read"]
 
 FORMATS = ("csv", "text", "fasta")
+
+# A lone number, a fraction, a negative or a large value. A long run of digits is symbols instead.
+_MEASUREMENT = re.compile(r"^\d{1,6}$|\d\.\d|(?<!\w)-\d|[\s,;]\d{3}")
 
 
 @dataclass(frozen=True)
@@ -120,11 +123,10 @@ def _format_of(source: "Source", lines: list[str], numeric: bool | None) -> str:
     if numeric or suffix in (".csv", ".tsv"):
         return "csv"
     filled = [line.strip() for line in lines[:SAMPLE] if line.strip()]
-    body = filled[len(filled) // 2 :]
-    separators = {len(re.findall("[,;\t]", line)) for line in body}
-    # A table has many rows of one width. A long run of digits is a string of symbols.
-    if len(separators) == 1 and 0 < min(separators) < len(filled):
-        return "csv"
-    measurement = re.compile(r"\d{1,6}|.*\d\.\d.*|-\d.*")
-    measured = any(map(measurement.fullmatch, body))
-    return "csv" if numeric is None and measured and len(filled) > 1 else "text"
+    body = [re.sub(r'"[^"]*"', "_", line) for line in filled[len(filled) // 2 :]]
+    for separator in SEPARATORS:
+        counts = {line.count(separator) for line in body}
+        if len(counts) == 1 and 0 < min(counts) < len(filled):  # Many rows of one width.
+            return "csv"
+    is_measured = numeric is None and len(filled) > 1 and any(map(_MEASUREMENT.search, body))
+    return "csv" if is_measured else "text"

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 
 MISSING = frozenset(["", "-", "--", ".", "?", "#n/a", "<na>", "n/a", "na", "nan", "none", "null"])
 
@@ -11,9 +12,7 @@ _DATE = re.compile(
     r"|\d{4}[- ]?[QMW]\d\d?|\d+年.*|\d\d?[- ][a-z]{3,9}[- ,]+\d{2,4}|[a-z]{3,9}[- ]\d\d?,? \d{4}",
     re.IGNORECASE,
 )
-_DECORATION = str.maketrans(
-    {"\u2212": "-", "\u00a0": " ", "\u202f": " ", "\u2019": "'"} | dict.fromkeys("$€£¥")
-)
+_DECORATION = str.maketrans({"\u2212": "-", "\u2019": "'"} | dict.fromkeys("$€£¥"))
 
 
 def _number_pattern(decimal: str, grouping: str) -> re.Pattern[str]:
@@ -24,6 +23,11 @@ def _number_pattern(decimal: str, grouping: str) -> re.Pattern[str]:
 _NUMBERS = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
 _TO_PLAIN = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
 DECIMAL_MARKS = tuple(_NUMBERS)
+
+
+def folded(text: str) -> str:
+    """One spelling, whatever the letter case, the character width or the form of accents."""
+    return unicodedata.normalize("NFKC", text).lower()
 
 
 def is_missing(cell: str) -> bool:
@@ -37,7 +41,7 @@ def number(cell: str, decimal: str) -> float | None:
     if is_missing(cell):
         return math.nan
 
-    bare, scale = cell.translate(_DECORATION).strip(), 1
+    bare, scale = folded(cell).translate(_DECORATION).strip(), 1
     if bare.startswith("(") and bare.endswith(")"):
         bare, scale = bare[1:-1], -1
     if bare.endswith("%"):

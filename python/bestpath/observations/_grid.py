@@ -89,7 +89,7 @@ def _separator(lines: list[str], decimal: str | None) -> str:
 
 def _has_content(line: str) -> bool:
     stripped = line.strip()
-    return bool(stripped) and (not stripped.startswith("#") or stripped.startswith("#N/A"))
+    return bool(stripped) and (not stripped.startswith(("#", "```")) or stripped.startswith("#N/A"))
 
 
 def _rows(source: Source, lines: list[str], separator: str) -> Iterator[Row]:
@@ -124,8 +124,11 @@ def _find_header(rows: list[list[str]], symbols: Collection[str] | None) -> int:
     if not valued:
         return _find_header_of_text(rows, max(map(_filled_width, body)), symbols)
 
+    labels = {cell for cells in body for cell in cells if is_text(cell)}
     header_at = -1
     for index, cells in enumerate(rows):
+        if header_at >= 0 and not labels.isdisjoint(cells):
+            break
         values = [cells[at] for at in valued if at < len(cells) and cells[at]]
         if _is_numbered_header(cells, body) or (values and all(map(is_text, values))):
             header_at = index

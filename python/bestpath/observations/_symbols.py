@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._files import line_error, source_name
-from ._cells import is_missing, is_number
+from ._cells import folded, is_missing, is_number
 
 if TYPE_CHECKING:
     from .._files import Source
@@ -111,7 +111,7 @@ def find_alphabet(sequences: list[Symbols], *, fasta: bool) -> list[str]:
     spellings: dict[str, str] = {}
     for symbol, _ in counts.most_common():
         if not is_missing(symbol) or symbol.lower() == "none" or symbol in ("-", "."):
-            spellings.setdefault(symbol.lower() if len(symbol) > 1 else symbol, symbol)
+            spellings.setdefault(folded(symbol) if len(symbol) > 1 else symbol, symbol)
     if all(symbol.isdecimal() for symbol in spellings):
         return sorted(spellings.values(), key=int)
     return sorted(spellings.values())
@@ -119,13 +119,13 @@ def find_alphabet(sequences: list[Symbols], *, fasta: bool) -> list[str]:
 
 def encode(sequence: Symbols, alphabet: Sequence[str], *, fasta: bool) -> NDArray[np.float32]:
     """Each item's index in `alphabet`, or NaN where it is missing."""
-    known = {symbol.lower(): at for at, symbol in enumerate(alphabet)}
+    known = {folded(symbol): at for at, symbol in enumerate(alphabet)}
     known |= {symbol: at for at, symbol in enumerate(alphabet)}
     is_dna = {symbol.upper() for symbol in alphabet} <= set(_NUCLEOTIDES)
     unknown = _GAPS + (_UNSURE_NUCLEOTIDES if is_dna else "X") if fasta else ""
 
     def code(item: str) -> float:
-        plain = item.removesuffix(".0") if is_number(item) else item.lower()
+        plain = item.removesuffix(".0") if is_number(item) else folded(item)
         if item in known or plain in known:
             return known[item if item in known else plain]
         if is_missing(item) or (len(item) == 1 and item in unknown):

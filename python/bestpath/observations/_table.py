@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._files import line_error, source_name
-from ._cells import DECIMAL_MARKS, is_missing, is_number, is_text, number
+from ._cells import DECIMAL_MARKS, folded, is_missing, is_number, is_text, number
 from ._grid import Column, Grid
 from ._symbols import Symbols
 
@@ -78,7 +78,7 @@ def _find_column(grid: Grid, wanted: str) -> Column:
     """The column with this name, in any letter case, or with this number, counted from 1."""
     found = (
         [column for column in grid.columns if column.name == wanted]
-        or [column for column in grid.columns if column.label.lower() == wanted.strip().lower()]
+        or [column for column in grid.columns if folded(column.label) == folded(wanted.strip())]
         or [column for column in grid.columns if str(column.position + 1) == wanted]
     )
     if len(found) != 1:

@@ -12,7 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 MAX_WHEEL_BYTES = 25_000_000
 COMMANDS = [
     (["cut"], "我们明天去北京", "我们 明天 去 北京"),
-    (["tag", "--lang", "en"], "The dog barks.", "The/DET dog/NOUN barks/VERB ./PUNCT"),
+    (["tag", "--lang", "en"], "She reads books.", "She/PRON reads/VERB books/NOUN ./PUNCT"),
     (["tag", "--lang", "zh"], "我喜欢音乐", "我/PRON 喜欢/VERB 音乐/NOUN"),
 ]
 

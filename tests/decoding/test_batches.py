@@ -16,7 +16,7 @@ def test_masks_may_have_holes_anywhere(mask, states):
     assert FREE.viterbi_batch(SCORES, mask=[mask]).states.tolist() == [states]
 
 
-@pytest.mark.parametrize("size", [2, 4, 7, 12, 13, 100])
+@pytest.mark.parametrize("size", [2, 4, 7, 12, 13, 140])
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 def test_a_batch_is_its_sequences(size, dtype):
     rng, trellis = np.random.default_rng(0), random_problem(size, 0).trellis()

@@ -63,7 +63,7 @@ def test_better_heuristics_expand_fewer_nodes():
     assert expanded == sorted(set(expanded), reverse=True)
 
 
-@pytest.mark.parametrize("size", [3, 120])
+@pytest.mark.parametrize("size", [3, 140])
 @pytest.mark.parametrize("heuristic", HEURISTICS)
 def test_a_huge_score_out_of_reach_does_not_blur_the_search(size, heuristic):
     problem = random_problem(size, 8)
@@ -86,7 +86,7 @@ def test_nbest_is_the_top_of_all_paths(problem, n):
 
 @pytest.mark.parametrize("size", [2, 3, 8, 9, 50, 130])
 def test_long_sequences(size):
-    problem = random_problem(size, 4500 if size < 100 else 700, spread=0.3)
+    problem = random_problem(size, 4500 if size < 128 else 700, spread=0.3)
     expected = numpy_viterbi(*problem)
     assert bp.viterbi(*problem) == bp.astar(*problem) == expected
 

@@ -49,7 +49,7 @@ def test_a_tiny_likelihood_beats_a_forbidden_move():
         assert STUCK.viterbi(np.log(likelihoods)).states.tolist() == [0, 0, 0]
 
 
-@pytest.mark.parametrize("size", [1, 2, 5, 20, 100])
+@pytest.mark.parametrize("size", [1, 2, 5, 20, 140])
 def test_equal_scores_give_the_lowest_states(size):
     trellis, emissions = bp.Trellis(np.zeros((size, size))), np.zeros((4, size))
     assert trellis.viterbi(emissions).states.tolist() == [0, 0, 0, 0]

@@ -101,7 +101,7 @@ def test_each_simd_cap_gives_the_same_paths():
     code = """
 rng = np.random.default_rng(0)
 print(bp.simd_level())
-for size in (2, 4, 7, 30, 120):
+for size in (2, 4, 7, 30, 140):
     trellis, scores = bp.Trellis(rng.normal(size=(size, size))), 3 * rng.normal(size=(9, 9, size))
     print(trellis.viterbi(scores[0]), trellis.astar(scores[0]), trellis.viterbi_batch(scores))"""
     caps = ["avx512", "avx2", "neon", "portable"]

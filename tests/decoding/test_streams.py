@@ -7,7 +7,7 @@ from trellis_cases import random_problem
 STAY = bp.Trellis([[0, -np.inf], [-np.inf, 0]], end=[0, -np.inf])
 
 
-@pytest.mark.parametrize("size", [1, 3, 20, 120])
+@pytest.mark.parametrize("size", [1, 3, 20, 140])
 @pytest.mark.parametrize("chunks", [1, 7, 6000])
 def test_a_stream_gives_viterbis_path_and_holds_little(size, chunks):
     problem = random_problem(size, 5000)

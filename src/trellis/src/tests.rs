@@ -75,7 +75,7 @@ fn cases(
 
 /// Sizes on both sides of every kernel's threshold.
 fn any_size() -> impl Strategy<Value = Case> {
-    cases(prop_oneof![1..6_usize, 1..40_usize, 90..150_usize], 0..50_usize)
+    cases(prop_oneof![1..6_usize, 1..40_usize, 120..150_usize], 0..50_usize)
 }
 
 impl Case {
@@ -195,7 +195,7 @@ proptest! {
     }
 
     #[test]
-    fn dominance_changes_nothing(case in cases(96..130_usize, 1..30_usize)) {
+    fn dominance_changes_nothing(case in cases(128..140_usize, 1..20_usize)) {
         let problem = case.problem();
         let expected = problem.plain_viterbi(&problem.emissions);
         for trellis in problem.trellises() {

@@ -16,7 +16,7 @@ use crate::table::Table;
 use crate::transitions::Dense;
 
 /// With fewer states a whole step costs little more than the tests.
-pub(super) const MIN_STATES: usize = 96;
+pub(super) const MIN_STATES: usize = 128;
 
 /// So few sources are relaxed without more ado.
 const FEW_SOURCES: usize = 8;
@@ -128,6 +128,8 @@ impl Pruner {
         let Pruning { ref dominance, full_cost, test_cost, .. } = *step.pruning;
         let (leader, lead) = best_of(simd, step.scores);
         step.scores.clone_into(&mut self.sources);
+        self.chosen.clear();
+        self.chosen.reserve(step.scores.len());
         let sources = dominance.screen(simd, leader, lead, &mut self.sources);
 
         let (mut destinations, mut successor) = (usize::MAX, None);
@@ -181,7 +183,6 @@ impl Pruner {
 
     #[inline(always)]
     fn by_columns<S: Simd>(&mut self, simd: S, step: Step, next: &mut [f64]) -> Attempt {
-        self.chosen.clear();
         choose(simd, &self.destinations, f64::NEG_INFINITY, f64::INFINITY, &mut self.chosen);
         for &to in &self.chosen {
             next[to as usize] = highest_sum(simd, step.scores, step.dense.columns.row(to as usize));
@@ -199,7 +200,6 @@ impl Pruner {
         sources: usize,
         next: &mut [f64],
     ) -> Attempt {
-        self.chosen.clear();
         if sources <= FEW_SOURCES {
             choose(simd, &self.sources, f64::NEG_INFINITY, f64::INFINITY, &mut self.chosen);
             relax(simd, &dense.rows, &self.chosen, scores, next);

@@ -48,8 +48,8 @@ impl Decoder<'_> {
                     (links, block) = (&mut links[1..], &block[trellis.states()..]);
                 }
                 dispatch!(trellis.level, simd => match trellis.states() {
-                    ..=2 => advance::<_, f64x2<_>>(simd, dense, scores, block, links),
-                    3..=4 => advance::<_, f64x4<_>>(simd, dense, scores, block, links),
+                    2 => advance_pair(simd, dense, scores, block, links),
+                    ..=4 => advance::<_, f64x4<_>>(simd, dense, scores, block, links),
                     _ => advance::<_, f64x8<_>>(simd, dense, scores, block, links),
                 });
             })?;
@@ -63,6 +63,31 @@ impl Decoder<'_> {
         }
         Ok(score)
     }
+}
+
+/// Two states' scores are kept in both orders, so that no step waits for a swap of lanes.
+#[simd]
+fn advance_pair<S: Simd>(
+    simd: S,
+    dense: &Dense,
+    row: &mut [f64; LINE],
+    emissions: &[f64],
+    links: &mut [usize],
+) {
+    let stay = f64x2::from_fn(simd, |to| dense.row(to)[to]);
+    let cross = f64x2::from_fn(simd, |to| dense.row(1 - to)[to]);
+    let mut scores = f64x2::from_slice(simd, &row[..2]);
+    let mut swapped = scores.reverse();
+    for (links, emissions) in links.iter_mut().zip(emissions.chunks_exact(2)) {
+        let emissions = f64x2::from_slice(simd, emissions);
+        let (stayed, crossed) = (scores + stay, swapped + cross);
+        let mirrored = (swapped + stay.reverse()).max(scores + cross.reverse());
+        (scores, swapped) = (stayed.max(crossed) + emissions, mirrored + emissions.reverse());
+        let from_first = f64x2::load_array(simd, [stayed[0], crossed[1]]);
+        let from_second = f64x2::load_array(simd, [crossed[0], stayed[1]]);
+        *links = from_second.simd_gt(from_first).to_bitmask() as usize;
+    }
+    scores.store_slice(&mut row[..2]);
 }
 
 #[simd]
@@ -81,10 +106,7 @@ fn advance<S: Simd, V: SimdBase<S, Element = f64>>(
     let mut scores = V::from_slice(simd, &row[..V::LEN]);
     for (step, links) in links.iter_mut().enumerate() {
         // A knockout among the sources, each round of which settles one bit of the winners.
-        let mut best = best_of_two(&matrix, scores, 0);
-        if V::LEN > 2 {
-            best = duel(1, best, best_of_two(&matrix, scores, 2));
-        }
+        let mut best = duel(1, best_of_two(&matrix, scores, 0), best_of_two(&matrix, scores, 2));
         if V::LEN > 4 {
             let upper = duel(1, best_of_two(&matrix, scores, 4), best_of_two(&matrix, scores, 6));
             best = duel(2, best, upper);

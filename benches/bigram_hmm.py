@@ -25,7 +25,7 @@ class BigramHMM:
         self.tags = sorted({tag for sentence in sentences for _, tag in sentence})
         states = {tag: state for state, tag in enumerate(self.tags)}
         edge = len(states)
-        moves = np.full((edge + 1, edge + 1), PSEUDOCOUNT)
+        moves = np.zeros((edge + 1, edge + 1))
         self.lexicon: dict[str, Counter[int]] = defaultdict(Counter)
         self.totals = np.zeros(edge)
         for sentence in sentences:
@@ -34,9 +34,16 @@ class BigramHMM:
             np.add.at(self.totals, path, 1)
             for (word, _), state in zip(sentence, path, strict=True):
                 self.lexicon[word][state] += 1
+        self.counts = moves[:edge, :edge].copy()
+        moves += PSEUDOCOUNT
         scores = np.log(moves / moves.sum(axis=1, keepdims=True))
         self.transitions = scores[:edge, :edge].copy()
         self.start, self.end = scores[edge, :edge].copy(), scores[:edge, edge].copy()
+
+    def interpolated_transitions(self) -> np.ndarray:
+        """Smoothed with the tags' own frequencies instead, which leaves no two columns alike."""
+        seen = self.counts / np.maximum(self.counts.sum(axis=1, keepdims=True), 1)
+        return np.log(0.9 * seen + 0.1 * self.totals / self.totals.sum())
 
     def emissions(self, sentence: Sentence, smoothed: bool) -> np.ndarray:
         """With `smoothed`, EPSILON is added to every probability. Without, a known word may take

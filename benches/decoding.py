@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -126,35 +126,39 @@ def czech(data: Path) -> Table:
     model = BigramHMM([sentence for part in parts for sentence in read(data, part, "upos+feats")])
     test = read(data, "UD_Czech-CAC/*-test", "upos+feats")
     sentences = [model.emissions(sentence, smoothed=True) for sentence in test]
-    sample = sentences[::25]
-    trellis = bp.Trellis(model.transitions, model.start, model.end)
-    plain, start, moves = (
-        trellis._core.without_shortcuts(),
-        np.exp(model.start),
-        np.exp(model.transitions),
+    table = Table(
+        f"A bigram HMM with {len(model.tags):,} Czech tags",
+        "Time per token for UPOS+FEATS on the CAC test set, with 1e-8 added to every emission; "
+        "one call a sentence. The transitions have 0.1 added to each count, or are interpolated "
+        "with the tags' frequencies, which prunes less well. The unpruned kernel and hmmlearn "
+        "take every 25th sentence; hmmlearn takes them in one call, since each of its calls "
+        "computes the matrix's logarithm.",
+        ["transitions", "decoder", "time", "against the unpruned kernel", "against hmmlearn"],
     )
-    assert all(
-        np.array_equal(plain.viterbi(rows)[0], trellis.viterbi(rows).states) for rows in sample
-    )
-    inputs = {
+    for smoothing, transitions in [
+        ("add 0.1", model.transitions),
+        ("interpolated", model.interpolated_transitions()),
+    ]:
+        per_token = tagging_times(bp.Trellis(transitions, model.start, model.end), sentences)
+        *_, unpruned, peer = per_token.values()
+        for name, seconds in per_token.items():
+            ratios = times(unpruned / seconds), times(peer / seconds)
+            table.add(smoothing, name, duration(seconds), *ratios)
+    return table
+
+
+def tagging_times(trellis: bp.Trellis, sentences: list[np.ndarray]) -> dict[str, float]:
+    plain, sample = trellis._core.without_shortcuts(), sentences[::25]
+    assert all(bp.Path(*plain.viterbi(rows)) == trellis.viterbi(rows) for rows in sample)
+    peer = partial(_hmmc.viterbi, np.exp(trellis.start), np.exp(trellis.transitions))
+    jobs = {
         "`viterbi`": (trellis.viterbi, sentences),
         "`astar`": (trellis.astar, sentences),
         "unpruned SIMD kernel": (plain.viterbi, sample),
-        "hmmlearn": (lambda rows: _hmmc.viterbi(start, moves, rows), [np.concatenate(sample)]),
+        "hmmlearn": (peer, [np.concatenate(sample)]),
     }
-    best = race({name: lambda job=job: list(map(*job)) for name, job in inputs.items()}, rounds=3)
-    per_token = {name: best[name] / sum(map(len, job[1])) for name, job in inputs.items()}
-    table = Table(
-        f"A bigram HMM with {len(model.tags):,} Czech tags",
-        "UPOS+FEATS on the CAC test set, with 1e-8 added to every emission and 0.1 to every "
-        "transition count; one call a sentence. The last two rows take every 25th sentence, and "
-        "hmmlearn takes them in one call, since it recomputes the matrix's logarithm on each.",
-        ["decoder", "time per token", "against the unpruned kernel", "against hmmlearn"],
-    )
-    *_, unpruned, peer = per_token.values()
-    for name, seconds in per_token.items():
-        table.add(name, duration(seconds), times(unpruned / seconds), times(peer / seconds))
-    return table
+    best = race({name: lambda job=job: list(map(*job)) for name, job in jobs.items()}, rounds=3)
+    return {name: best[name] / sum(map(len, inputs)) for name, (_, inputs) in jobs.items()}
 
 
 def shortcuts() -> Table:
@@ -166,7 +170,7 @@ def shortcuts() -> Table:
     )
     pitch = np.arange(1200) % 600
     bands = np.where(abs(pitch[:, None] - pitch) <= 46, rng.normal(size=(1200, 1200)), -np.inf)
-    cases = [("unprunable", rng.normal(size=(k, k)), 0.01) for k in (100, 250, 1000)]
+    cases = [("unprunable", rng.normal(size=(k, k)), 0.01) for k in (128, 250, 1000)]
     for name, transitions, spread in [*cases, ("banded", bands, 1)]:
         states, trellis = len(transitions), bp.Trellis(transitions)
         steps = SHORT * max(10, 10**7 // states**2)
@@ -212,6 +216,6 @@ def memory() -> Table:
             for name in ("ours", "hmmlearn")
         ]
         table.add(
-            f"{steps:,}", states, *(f"{size / 1e6:.0f} MB" for size in [8 * steps * states, *rises])
+            f"{steps:,}", states, *(f"{size / 1e6:.1f} MB" for size in [8 * steps * states, *rises])
         )
     return table

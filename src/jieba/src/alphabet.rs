@@ -1,0 +1,103 @@
+//! jieba's classes of characters, and runs of them.
+
+use crate::Span;
+
+const FIRST_HAN: u32 = 0x4E00;
+const LAST_HAN: u32 = 0x9FD5;
+
+/// The number of characters that jieba takes for Han. The HMMs have a row for each.
+pub(crate) const HAN_COUNT: usize = (LAST_HAN - FIRST_HAN + 1) as usize;
+
+#[inline]
+pub(crate) fn is_han(c: u32) -> bool {
+    (FIRST_HAN..=LAST_HAN).contains(&c)
+}
+
+/// The row of a Han character in the HMMs' tables.
+#[inline]
+pub(crate) fn han_row(c: u32) -> usize {
+    (c - FIRST_HAN) as usize
+}
+
+#[inline]
+pub(crate) fn is_digit(c: u32) -> bool {
+    u8::try_from(c).is_ok_and(|byte| byte.is_ascii_digit())
+}
+
+#[inline]
+pub(crate) fn is_alphanumeric(c: u32) -> bool {
+    u8::try_from(c).is_ok_and(|byte| byte.is_ascii_alphanumeric())
+}
+
+/// Python's whitespace: Unicode's, and the four information separators.
+pub(crate) fn is_space(c: u32) -> bool {
+    char::from_u32(c).is_some_and(char::is_whitespace) || (0x1C..=0x1F).contains(&c)
+}
+
+/// Whether `c` can be part of a word when tagging.
+#[inline]
+pub(crate) fn in_tagged_word(c: u32) -> bool {
+    is_han(c) | is_among(c, &const { ascii_set(b"+#&._") })
+}
+
+/// Whether `c` can be part of a word when cutting.
+#[inline]
+pub(crate) fn in_word(c: u32) -> bool {
+    is_han(c) | is_among(c, &const { ascii_set(b"+#&._%-") })
+}
+
+/// Which ASCII characters are letters, digits or `symbols`.
+const fn ascii_set(symbols: &[u8]) -> [bool; 128] {
+    let mut set = [false; 128];
+    let mut at = 0;
+    while at < set.len() {
+        set[at] |= (at as u8).is_ascii_alphanumeric();
+        if at < symbols.len() {
+            set[symbols[at] as usize] = true;
+        }
+        at += 1;
+    }
+    set
+}
+
+#[inline]
+fn is_among(c: u32, set: &[bool; 128]) -> bool {
+    set[c.min(127) as usize]
+}
+
+/// Where the characters from `start` on stop being in `class`.
+#[inline]
+pub(crate) fn run_end(text: &[u32], start: usize, class: impl Fn(u32) -> bool) -> usize {
+    start + text[start..].iter().take_while(|&&c| class(c)).count()
+}
+
+/// Divides `span` into the longest runs inside `class` (`true`) and outside it (`false`).
+#[inline]
+pub(crate) fn runs(
+    text: &[u32],
+    span: Span,
+    class: impl Fn(u32) -> bool,
+) -> impl Iterator<Item = (bool, Span)> {
+    let text = &text[..span.end];
+    let mut end = span.start;
+    std::iter::from_fn(move || {
+        let start = end;
+        let inside = class(*text.get(start)?);
+        end = run_end(text, start + 1, |c| class(c) == inside);
+        Some((inside, start..end))
+    })
+}
+
+/// Each character of `span` on its own, except that CRLF stays together.
+#[inline]
+pub(crate) fn characters(text: &[u32], span: Span) -> impl Iterator<Item = Span> {
+    const CRLF: [u32; 2] = [b'\r' as u32, b'\n' as u32];
+    let mut end = span.start;
+    std::iter::from_fn(move || {
+        let start = end;
+        (start < span.end).then(|| {
+            end += if text[start..span.end].starts_with(&CRLF) { 2 } else { 1 };
+            start..end
+        })
+    })
+}

@@ -4,6 +4,7 @@ mod errors;
 mod files;
 mod gil;
 mod hmm;
+mod jieba;
 mod pipeline;
 mod segment;
 mod store;
@@ -22,6 +23,7 @@ const SUBMODULES: &[(&str, Register)] = &[
     ("files", files::register),
     ("hmm", hmm::register),
     ("pipeline", pipeline::register),
+    ("jieba", jieba::register),
     ("segment", segment::register),
     ("store", store::register),
     ("tag", tag::register),

@@ -1,0 +1,59 @@
+"""The bundled model, and dictionary files as jieba means them."""
+
+from __future__ import annotations
+
+import os
+
+from .. import _models
+from .._core.jieba import Dictionary, Model
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .._files import Source
+
+    Line = tuple[str, int | None, str | None]
+
+MODEL_NAME = "jieba"
+MAX_COUNT = 2**64 - 1
+
+_container = _models.open_bundled(MODEL_NAME)
+MODEL = Model(_container)
+CHECKSUM = _container.checksum
+
+
+def open_dictionary(source: Source | None, encoding: str | None) -> Dictionary:
+    """A main dictionary: the bundled one, or the words of `source` alone."""
+    if source is None or is_bundled(source):
+        return Dictionary(MODEL, True)
+    rows = []
+    for word, count, tag in read_lines(source, encoding):
+        if count is None:
+            raise _file_error(
+                source,
+                f"{word!r} has no count, which a main dictionary needs for every word; "
+                "load_userdict takes words without counts",
+            )
+        rows.append((word, count, tag, False))
+    return Dictionary.restore(MODEL, False, sum(row[1] for row in rows), rows)
+
+
+def is_bundled(source: Source) -> bool:
+    return isinstance(source, str | os.PathLike) and os.path.samefile(
+        source, _models.bundled_path(MODEL_NAME)
+    )
+
+
+def read_lines(source: Source, encoding: str | None) -> list[Line]:
+    from ..corpus import read_dictionary
+
+    entries = read_dictionary(source, encoding=encoding, any_lowercase_tag=True)
+    for word, count, _ in entries:
+        if count is not None and not (count.is_integer() and count <= MAX_COUNT):
+            raise _file_error(source, f"the count of {word!r} must be a whole number, got {count}")
+    return [(word, None if count is None else int(count), tag) for word, count, tag in entries]
+
+
+def _file_error(source: Source, problem: str) -> ValueError:
+    from .._files import source_name
+
+    return ValueError(f"{source_name(source)}: {problem}")

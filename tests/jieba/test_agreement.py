@@ -1,0 +1,107 @@
+"""The same tokens as jieba. benches/jieba_parity.py makes the comparison on whole corpora."""
+
+import gzip
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import jieba as real_jieba
+from bestpath import jieba
+from bestpath.jieba import posseg
+from jieba_oracle import assert_same_tokens, fresh_tagger
+
+WORDS = "研究 研究生 生命 中华人民共和国 科学院 杭研 的 了 是 不 他 小明 中将 台中 一一 圖書館"
+MIXED = "C++ c# AT&T T恤衫 AA制 B超 江南style γ射线 4S店 note book 3.14 50% 1. .5 a-b __"
+FRAGMENTS = st.one_of(
+    st.sampled_from(WORDS.split()),
+    st.sampled_from(MIXED.split()),
+    st.text("".join(WORDS.split()), min_size=1, max_size=4),
+    st.text("abC019+#&._%-", min_size=1, max_size=4),
+    st.text(st.characters(min_codepoint=0x4DFF, max_codepoint=0x9FD6), min_size=1, max_size=2),
+    st.sampled_from([*" \t\r\n\x1c\x85\u3000\u200b，。！/１Ａé😀𩽾\0\ud800\u9fd5\u9fd6", "\r\n"]),
+)
+TEXTS = st.lists(FRAGMENTS, max_size=10).map("".join)
+
+
+@settings(max_examples=200)
+@given(TEXTS)
+def test_mixed_text(text):
+    assert_same_tokens(jieba.Tokenizer(), fresh_tagger(), text)
+
+
+@settings(max_examples=200)
+@given(st.lists(FRAGMENTS, min_size=1, max_size=8).map("".join), st.data())
+def test_dictionary_changes(text, data):
+    spans = st.tuples(st.integers(0, len(text) - 1), st.integers(1, 5))
+    words = spans.map(lambda span: text[span[0] :][: span[1]])
+    counts = st.sampled_from([None, 0, 1, 3, "40", 10**5, 10**9])
+    changes = st.one_of(
+        st.tuples(st.just("add_word"), words, counts, st.sampled_from([None, "", "nz", "品牌"])),
+        st.tuples(st.just("del_word"), words),
+        st.tuples(st.just("suggest_freq"), words, st.booleans()),
+        st.tuples(st.just("suggest_freq"), st.tuples(words, words), st.booleans()),
+    )
+    ours, theirs = jieba.Tokenizer(), fresh_tagger()
+    for name, *arguments in data.draw(st.lists(changes, min_size=1, max_size=6)):
+        assert getattr(ours, name)(*arguments) == getattr(theirs, name)(*arguments)
+    assert ours.total == theirs.total
+    for word in {text[start : start + size] for start in range(len(text)) for size in range(1, 6)}:
+        assert ours.FREQ.get(word) == theirs.FREQ.get(word)
+    assert_same_tokens(ours, theirs, text)
+
+
+@settings(max_examples=150)
+@given(
+    st.dictionaries(st.text("甲乙丙a", min_size=1, max_size=3), st.integers(0, 4), max_size=9),
+    st.text("甲乙丙a丁", max_size=12),
+)
+def test_small_main_dictionaries_full_of_ties(tmp_path_factory, counts, text):
+    path = tmp_path_factory.getbasetemp() / "ties.txt"
+    path.write_text("".join(f"{w} {n} v\n" for w, n in {"戊": 2, **counts}.items()), "utf-8")
+    theirs = fresh_tagger()
+    tokenizer = theirs.tokenizer
+    tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(path.open("rb"))
+    theirs.load_word_tag(path.open("rb"))
+    assert_same_tokens(jieba.Tokenizer(path), theirs, text)
+
+
+@pytest.mark.parametrize("length", [1025, 1026, 2500])
+def test_a_run_longer_than_the_tagging_hmm_keeps_in_memory(length):
+    text = "".join(random.Random(length).choices("魑魉饕蜃砼熵膦镧", k=length))
+    assert list(map(tuple, posseg.cut(text))) == list(map(tuple, fresh_tagger().cut(text)))
+
+
+def test_the_bundled_dictionary_is_jiebas():
+    with real_jieba.get_dict_file() as theirs:
+        assert set(jieba.get_dict_file()) == set(theirs)
+    assert jieba.Tokenizer().total == 60_101_967
+
+
+@pytest.mark.parametrize(
+    ("name", "prefix"), [("raw/kdconv.txt.gz", ""), ("ud/UD_Chinese-HK/*.gz", "# text = ")]
+)
+def test_a_sample_of_real_text(data, name, prefix):
+    lines = gzip.decompress(next(data.glob(name)).read_bytes()).decode().splitlines()
+    lines = [line.removeprefix(prefix) for line in lines if line.startswith(prefix)]
+    ours, theirs = jieba.Tokenizer(), fresh_tagger()
+    for line in random.Random(0).sample(lines, 40):
+        assert_same_tokens(ours, theirs, line)
+
+
+def test_a_user_dictionary():
+    lines = [
+        "云计算 5",
+        "李小福 2 nr",
+        "easy_install 3 eng",
+        "台中",
+        "凱特琳 brand",
+        "Blue Heron认证 20",
+    ]
+    lines += ["大厦 0", "", "云计算 90", "中将", "# 4", "1,000 7 m", "C# nz"]
+    ours, theirs = jieba.Tokenizer(), fresh_tagger()
+    ours.load_userdict(lines)
+    theirs.load_userdict(lines)
+    assert ours.total == theirs.total
+    assert_same_tokens(ours, theirs, "".join(lines))

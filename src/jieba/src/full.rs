@@ -33,7 +33,7 @@ fn cut_block(
     pacer: &mut Pacer,
 ) -> Result<()> {
     let mut ends = Vec::new();
-    // Where the word found last ends. What starts before that is no word of one character.
+    // Where the latest longer word ends. Single characters before that are left out.
     let mut covered = block.start;
     // Letters and digits that are being gathered into one token.
     let mut latin: Option<Span> = None;
@@ -46,7 +46,7 @@ fn cut_block(
         dictionary.candidates(&text[start..block.end], |length, _| ends.push(start + length));
         pacer.spend(ends.len())?;
 
-        // jieba gathers pieces that overlap or lie apart too, and so makes up a token.
+        // Only touching pieces are gathered. jieba gathers the others too, and makes up a token.
         let overlaps = latin.as_ref().is_some_and(|gathered| start < gathered.end);
         let longer = ends.iter().filter(|&&end| end > start + 1);
         match ends[..] {

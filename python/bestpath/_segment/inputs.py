@@ -28,7 +28,10 @@ def entries(words: Any, name: str, encoding: str | None) -> Iterable[Entry]:
                 f"{name}: there is no dictionary file {words!r}; to give one word, put it in a list"
             )
         return read_dictionary(words, encoding=encoding)
-    if hasattr(words, "items"):
+    # A pandas Series holds either words, or the counts of the words in its index.
+    if isinstance(words, Mapping) or (
+        hasattr(words, "items") and not isinstance(next(iter(words), ""), str)
+    ):
         return ((word, count, None) for word, count in words.items())
     if not isinstance(words, Iterable) or isinstance(words, bytes):
         raise TypeError(f"{name}: expected words or a dictionary file, got {type(words).__name__}")

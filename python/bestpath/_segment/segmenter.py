@@ -122,7 +122,9 @@ class Segmenter:
         @overload
         def cut_batch(self, texts: Column, threads: int | None = None) -> Any: ...
         @overload
-        def cut_batch(self, texts: Iterable[str], threads: int | None = None) -> list[list[str]]: ...
+        def cut_batch(
+            self, texts: Iterable[str], threads: int | None = None
+        ) -> list[list[str]]: ...
 
     def cut_batch(self, texts: Column | Iterable[str], threads: int | None = None) -> Any:
         """`cut` each text, on `threads` threads: by default, as many as there are CPUs.
@@ -139,10 +141,14 @@ class Segmenter:
         def cut_list(texts: Iterable[str]) -> list[list[str]]:
             if isinstance(texts, str | bytes) or not hasattr(texts, "__iter__"):
                 found = type(texts).__name__
-                raise TypeError(f"texts: expected a list of texts, got {found}; for one text use cut")
+                raise TypeError(
+                    f"texts: expected a list of texts, got {found}; for one text use cut"
+                )
             return self._core.cut_batch(texts, count)
 
-        return Batch(str, lambda column: cut_column(self._core, column, count), cut_list).apply(texts)
+        return Batch(str, lambda column: cut_column(self._core, column, count), cut_list).apply(
+            texts
+        )
 
     def nbest(self, text: str, n: int) -> list[tuple[list[str], float]]:
         """The `n` best segmentations and their scores, best first; fewer if fewer exist."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import TYPE_CHECKING
 
 from .._files import read_lines, source_name
@@ -26,7 +26,7 @@ def read_segmented(source: Source, *, encoding: str | None = None) -> Iterator[l
 
     The file may be gzipped, or already open. Its first lines show which form it has:
 
-    - a sentence a line, with spaces or tabs between the words;
+    - a sentence a line, with spaces, tabs, / or | between the words;
     - CoNLL-U, or tagged text as `read_tagged` takes it, whose tags are ignored;
     - a character and its place in the word (B, M or I, E, S) on each line.
     """
@@ -40,6 +40,8 @@ def read_segmented(source: Source, *, encoding: str | None = None) -> Iterator[l
         by_character = all(len(row[0]) == 1 and row[-1] in _PLACES_IN_WORD for row in rows)
         for sentence in parse_tagged(first, lines, source):
             yield _join_characters(sentence) if by_character else [word for word, _ in sentence]
+    elif separator := _other_separator(rows):
+        yield from filter(None, (line.replace(separator, " ").split() for line in lines))
     elif _is_unsegmented(rows):
         raise ValueError(
             f"{source_name(source)}: expected spaces between the words, as in 今天 下雨"
@@ -56,6 +58,16 @@ def _is_tagged(rows: list[list[str]]) -> bool:
     has_slashes = bool(rows) and all(word and tag.isascii() for word, _, tag in tokens)
     has_tag_column = all(len(row) == 2 and is_tag(row[1]) for row in rows)
     return has_slashes or (has_tag_column and sum(not row[0].isascii() for row in rows) > 1)
+
+
+def _other_separator(rows: list[list[str]]) -> str | None:
+    """A mark that stands between all the words, with or without spaces around it."""
+    for mark in "/|":
+        marked = [row for row in rows if any(mark in token for token in row)]
+        always_between = all(mark in left + right for row in rows for left, right in pairwise(row))
+        if always_between and 2 * len(marked) > len(rows):
+            return mark
+    return None
 
 
 def _is_unsegmented(rows: list[list[str]]) -> bool:

@@ -11,13 +11,15 @@ use pyo3::prelude::*;
 pub use self::segmenter::Segmenter;
 use crate::gil::detach;
 
+type EntryFields = (String, Option<f64>, Option<String>);
+
 #[pyfunction]
 fn parse_dictionary(
     py: Python<'_>,
     text: &str,
     csv: bool,
     any_lowercase_tag: bool,
-) -> PyResult<Vec<(String, Option<f64>, Option<String>)>> {
+) -> PyResult<Vec<EntryFields>> {
     let entries = detach(py, || dictionary::parse(text, Dialect { csv, any_lowercase_tag }))?;
     Ok(entries.into_iter().map(|entry| (entry.word, entry.count, entry.tag)).collect())
 }

@@ -1,7 +1,7 @@
 //! Words and dictionary entries from Python.
 
-use bestpath_segment::Listing;
-use pyo3::exceptions::PyTypeError;
+use bestpath_segment::{Listing, check_word};
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::text::{append_code_points, expect_text};
@@ -22,8 +22,11 @@ pub fn listings(entries: &Bound<'_, PyAny>, name: &str) -> PyResult<Vec<Listing>
                 "{name}: the {field} of {word:?} should be {expected}, got {found:?}"
             ))
         };
+        let points = code_points(&word, || format!("{name}[{index}]"))?;
+        check_word(&points)
+            .map_err(|error| PyValueError::new_err(format!("{name}[{index}]: {error}")))?;
         Ok(Listing {
-            word: code_points(&word, || format!("{name}[{index}]"))?,
+            word: points,
             count: count.extract().map_err(|_| wrong("count", "a number", &count))?,
             tag: tag.extract().map_err(|_| wrong("tag", "a str", &tag))?,
         })

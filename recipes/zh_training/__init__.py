@@ -1,0 +1,1 @@
+"""The dictionary and the training text of the bundled Chinese segmenter."""

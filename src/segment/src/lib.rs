@@ -11,6 +11,8 @@ mod lattice;
 mod perceptron;
 mod prefetch;
 mod segmenter;
+#[cfg(test)]
+mod tests;
 mod text;
 mod trie;
 mod unigram;
@@ -44,7 +46,8 @@ pub fn spans(ends: &[u32]) -> impl ExactSizeIterator<Item = Range<usize>> {
     ends.iter().map(move |&end| std::mem::replace(&mut start, end as usize)..end as usize)
 }
 
-fn check_word(word: &[u32]) -> Result<()> {
+/// Refuses a word that no dictionary can hold.
+pub fn check_word(word: &[u32]) -> Result<()> {
     match word.len() {
         0 => Err(invalid!("a word is empty")),
         1..=MAX_WORD_LENGTH => Ok(()),

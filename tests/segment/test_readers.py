@@ -36,9 +36,11 @@ def parsed(text, **options):
         ),
         "Mine;;\n\n词性;词语;词频\nnz;云杉协议;50\n;Blue Heron;1200\nn;灯塔;\n;河口;\n".encode(),
         "云杉协议，50，nz\nBlue Heron，1200\n灯塔，n\n河口\n".encode(),
+        "id,word,count,tag\n1,云杉协议,50,nz\n2,Blue Heron,1\xa0200\n3,灯塔,,n\n4,河口".encode(),
+        ",云杉协议,50,nz\n,Blue Heron,1200\n,灯塔,,n\n,河口".encode(),
         f"Word Count Tag\n{CLEAN}".encode(),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_every_form_reads_like_the_clean_file(content, tmp_path):
     path = tmp_path / "words.txt"
@@ -83,6 +85,8 @@ def test_jiebas_rule_for_tags_is_an_option():
         ("灯塔\t3\n\n河口\t5\tn\textra", "too many fields"),
         ("灯塔,3\n山,4\n河口,5,6", "too many fields"),
         ("灯塔\t3\n\n河口\t5o", "neither a count nor a tag"),
+        ("灯塔,3\n山,4\n河口,n/a,n", "expected a count"),
+        ('灯塔,3\n山,4\n"河\n口",5', "not closed"),
         ("灯塔\t3\n\n\t5\tn", "no word"),
         ("灯塔\t3\n\n河口 5 n", "spaces between its fields"),
         ("灯塔 3\n\n" + "河" * 257, "at most 256"),

@@ -3,100 +3,28 @@
 use super::Entry;
 
 /// The tags of jieba's lexicon, and the Chinese names of the word classes.
+#[rustfmt::skip]
 const TAGS: &[&str] = &[
-    "n",
-    "nr",
-    "v",
-    "ns",
-    "i",
-    "nz",
-    "l",
-    "m",
-    "nt",
-    "nrfg",
-    "a",
-    "ad",
-    "ag",
-    "an",
-    "b",
-    "c",
-    "d",
-    "df",
-    "dg",
-    "e",
-    "eng",
-    "f",
-    "g",
-    "h",
-    "j",
-    "k",
-    "mg",
-    "mq",
-    "ng",
-    "nrt",
-    "o",
-    "p",
-    "q",
-    "r",
-    "rg",
-    "rr",
-    "rz",
-    "s",
-    "t",
-    "tg",
-    "u",
-    "ud",
-    "ug",
-    "uj",
-    "ul",
-    "uv",
-    "uz",
-    "vd",
-    "vg",
-    "vi",
-    "vn",
-    "vq",
-    "x",
-    "y",
-    "z",
-    "zg",
-    "名词",
-    "动词",
-    "形容词",
-    "副词",
-    "代词",
-    "数词",
-    "量词",
-    "介词",
-    "连词",
-    "助词",
-    "叹词",
-    "专有名词",
+    "n", "nr", "v", "ns", "i", "nz", "l", "m", "nt", "nrfg", "a", "ad", "ag", "an", "b", "c", "d",
+    "df", "dg", "e", "eng", "f", "g", "h", "j", "k", "mg", "mq", "ng", "nrt", "o", "p", "q", "r",
+    "rg", "rr", "rz", "s", "t", "tg", "u", "ud", "ug", "uj", "ul", "uv", "uz", "vd", "vg", "vi",
+    "vn", "vq", "x", "y", "z", "zg",
+    "名词", "动词", "形容词", "副词", "代词", "数词", "量词", "介词", "连词", "助词", "叹词", "专有名词",
 ];
 
+#[rustfmt::skip]
 const WORD_HEADINGS: &[&str] = &[
-    "word", "words", "term", "token", "词", "词语", "词条", "词汇", "单词", "詞", "詞語", "詞條",
-    "詞彙",
+    "word", "words", "term", "token", "词", "词语", "词条", "词汇", "单词", "詞", "詞語", "詞條", "詞彙",
 ];
 
-const OTHER_HEADINGS: &[&str] = &[
-    "count",
-    "counts",
-    "freq",
-    "frequency",
-    "weight",
-    "tag",
-    "pos",
-    "词频",
-    "频率",
-    "频次",
-    "次数",
-    "权重",
-    "词性",
-    "詞頻",
-    "頻率",
-    "詞性",
+#[rustfmt::skip]
+const COUNT_HEADINGS: &[&str] = &[
+    "count", "counts", "freq", "frequency", "weight", "词频", "频率", "频次", "次数", "权重", "詞頻", "頻率",
 ];
+
+const TAG_HEADINGS: &[&str] = &["tag", "pos", "词性", "詞性"];
+
+const GROUPING_SPACES: [char; 2] = ['\u{A0}', '\u{202F}'];
 
 fn find(names: &[&'static str], field: &str) -> Option<&'static str> {
     names.iter().copied().find(|name| name.eq_ignore_ascii_case(field))
@@ -106,10 +34,31 @@ pub(super) fn is_known_tag(field: &str) -> bool {
     find(TAGS, field).is_some()
 }
 
-/// If these fields are a header, which of them heads the words.
-pub(super) fn word_column(fields: &[impl AsRef<str>]) -> Option<usize> {
-    let position = |names| fields.iter().position(|field| find(names, field.as_ref()).is_some());
-    position(OTHER_HEADINGS).and(position(WORD_HEADINGS))
+/// The columns that a header names.
+#[derive(Debug, Default, Clone, Copy)]
+pub(super) struct Header {
+    pub word: usize,
+    count: Option<usize>,
+    tag: Option<usize>,
+}
+
+impl Header {
+    pub fn read(fields: &[impl AsRef<str>]) -> Option<Self> {
+        let position =
+            |names| fields.iter().position(|field| find(names, field.as_ref()).is_some());
+        let header = Self {
+            word: position(WORD_HEADINGS)?,
+            count: position(COUNT_HEADINGS),
+            tag: position(TAG_HEADINGS),
+        };
+        header.count.or(header.tag).map(|_| header)
+    }
+
+    /// Whether a column may hold a count or a tag. Once the counts are named, others are notes.
+    pub fn has_fields_in(self, column: usize) -> bool {
+        column != self.word
+            && (self.count.is_none() || [self.count, self.tag].contains(&Some(column)))
+    }
 }
 
 /// Reads `50`, `-1`, `0.018`, `1e3`, `1,200`, `0,5` and `５０`, but not `nan` or `inf`.
@@ -118,7 +67,11 @@ pub(super) fn number(field: &str) -> Option<f64> {
         return None;
     }
     field.parse().ok().or_else(|| {
-        let narrow: String = field.chars().map(crate::text::narrow).collect();
+        let narrow: String = field
+            .chars()
+            .filter(|c| !GROUPING_SPACES.contains(c))
+            .map(crate::text::narrow)
+            .collect();
         let mut groups = narrow.split('.').next()?.split(',').skip(1);
         let is_grouped = !narrow.starts_with('0') && groups.all(|group| group.len() == 3);
         narrow.replace(',', if is_grouped { "" } else { "." }).parse().ok()

@@ -6,6 +6,7 @@ mod table;
 
 use bestpath_support::{Result, invalid};
 
+use self::fields::Header;
 use self::table::Table;
 use crate::MAX_WORD_LENGTH;
 
@@ -40,7 +41,8 @@ pub fn parse(text: &str, dialect: Dialect) -> Result<Vec<Entry>> {
 
     let header = lines.iter().take(MAX_TITLE_LINES + 1).position(|(_, line)| match &mut table {
         Some(table) => table.take_header(line),
-        None => fields::word_column(&line.split_whitespace().collect::<Vec<_>>()) == Some(0),
+        None => Header::read(&Vec::from_iter(line.split_whitespace()))
+            .is_some_and(|header| header.word == 0),
     });
     let mut entries = Vec::with_capacity(lines.len());
     for &(number, line) in &lines[header.map_or(0, |index| index + 1)..] {
@@ -60,7 +62,9 @@ pub fn parse(text: &str, dialect: Dialect) -> Result<Vec<Entry>> {
 /// `#` can start a word, or be one, so a comment needs a space after it and no count.
 fn is_blank_or_comment(line: &str) -> bool {
     let is_prose = |rest: &str| rest.split_whitespace().next().and_then(fields::number).is_none();
-    line.trim().is_empty() || line.strip_prefix("# ").is_some_and(is_prose)
+    line.trim().is_empty()
+        || line.starts_with("```")
+        || line.strip_prefix("# ").is_some_and(is_prose)
 }
 
 fn check(entry: Entry) -> Parsed {

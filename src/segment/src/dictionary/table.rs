@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::fields::{entry, is_known_tag, number, word_column};
+use super::fields::{Header, entry, is_known_tag, number};
 use super::{Dialect, Parsed, spaced};
 
 const CSV_SEPARATORS: [char; 4] = [',', ';', '，', '|'];
@@ -12,23 +12,22 @@ const SAMPLE_LINES: usize = 1000;
 
 pub(super) struct Table {
     separator: char,
-    word_column: usize,
+    header: Header,
 }
 
 impl Table {
     /// How the lines are split into columns, unless spaces alone separate their fields.
     pub fn detect<'a>(lines: impl Iterator<Item = &'a str> + Clone, is_csv: bool) -> Option<Self> {
-        let table = |separator| Self { separator, word_column: 0 };
+        let table = |separator| Self { separator, header: Header::default() };
         let sample: Vec<_> = lines.clone().take(SAMPLE_LINES).collect();
-        let tabbed = |line: &str| line.contains('\t');
-        let all_quoted = sample
-            .iter()
-            .all(|line| line.len() > 2 && line.starts_with('"') && line.ends_with('"'));
-        let has_tabs = lines.clone().any(|line| tabbed(line.trim()));
-        (has_tabs.then(|| table('\t')))
-            .or_else(|| CSV_SEPARATORS.into_iter().map(table).find(|table| table.fits(&sample)))
-            .or_else(|| lines.clone().any(tabbed).then(|| table('\t')))
-            .or_else(|| (is_csv || all_quoted).then(|| table(',')))
+        let is_quoted =
+            |line: &&str| line.len() > 2 && line.starts_with('"') && line.ends_with('"');
+        let mut table = (CSV_SEPARATORS.into_iter().map(table).find(|table| table.fits(&sample)))
+            .or_else(|| lines.clone().any(|line| line.contains('\t')).then(|| table('\t')))
+            .or_else(|| (is_csv || sample.iter().all(is_quoted)).then(|| table(',')))?;
+        let first_filled = |line: &&str| table.split(line).iter().position(|cell| !cell.is_empty());
+        table.header.word = sample.iter().filter_map(first_filled).min().unwrap_or(0);
+        Some(table)
     }
 
     /// Words can hold commas, so a comma counts only where a count, a tag or nothing follows it.
@@ -42,7 +41,7 @@ impl Table {
                 let is_field = |cell: &Cow<str>| number(cell).is_some() || is_known_tag(cell);
                 (second.is_empty()
                     || cells[1..].iter().any(is_field)
-                    || word_column(cells).is_some())
+                    || Header::read(cells).is_some())
                     && !is_grouped_number
             }
             _ => false,
@@ -53,24 +52,31 @@ impl Table {
         rows.len() > against.count()
     }
 
-    /// Whether `line` is a header. If so, it says which column has the words.
+    /// Whether `line` is a header. If so, it says which columns hold what.
     pub fn take_header(&mut self, line: &str) -> bool {
-        word_column(&self.split(line)).map(|column| self.word_column = column).is_some()
+        Header::read(&self.split(line)).map(|header| self.header = header).is_some()
     }
 
     /// The entry of a row, unless all its cells are empty.
     pub fn parse(&self, line: &str) -> Option<Parsed> {
         let cells = self.split(line);
-        let word = cells.get(self.word_column).map_or("", |word| word);
+        let word = cells.get(self.header.word).map_or("", |word| word);
         let others = cells
             .iter()
             .enumerate()
-            .filter(|(column, cell)| *column != self.word_column && !cell.is_empty());
+            .filter(|(column, cell)| self.header.has_fields_in(*column) && !cell.is_empty());
         let (counts, tags): (Vec<&str>, Vec<&str>) =
             others.map(|(_, cell)| &**cell).partition(|cell| number(cell).is_some());
         Some(match (word, &counts[..], &tags[..]) {
             ("", [], []) => return None,
             ("", ..) => Err(format!("there is no word in {line:?}")),
+            _ if self.separator != '\t'
+                && word.starts_with('"')
+                && line.matches('"').count() == 1 =>
+            {
+                Err(format!("the quote in {line:?} is not closed"))
+            }
+            (_, [], [count, _]) => Err(format!("expected a count, found {count:?}")),
             (_, [], []) if cells.len() == 1 && is_spaced_entry(word) => Err(format!(
                 "{line:?} has spaces between its fields, but other lines have {:?}",
                 self.separator

@@ -6,9 +6,10 @@ from ._errors import ModelFileError, NoPathError
 # Names are imported on first use, so that cutting or tagging text never pays for numpy.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ._core.segment import cut
     from ._segment.evaluation import SegmentationScores
     from ._segment.lattice import Lattice
-    from ._segment.segmenter import Segmenter, cut
+    from ._segment.segmenter import Segmenter
     from ._tag.evaluation import TaggingScores
     from ._tag.tagger import Tagger, tag
     from ._trellis.labels import label_constraints
@@ -26,7 +27,7 @@ else:
         "TaggingScores": "._tag.evaluation",
         "Trellis": "._trellis.trellis",
         "astar": "._trellis.trellis",
-        "cut": "._segment.segmenter",
+        "cut": "._core.segment",
         "label_constraints": "._trellis.labels",
         "simd_level": "._trellis.trellis",
         "tag": "._tag.tagger",

@@ -1,5 +1,6 @@
 """The default Chinese model. No sentence that it must get right here is in its training text."""
 
+import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -174,6 +175,10 @@ def test_other_wrong_arguments(zh):
         zh.nbest("好", 0)
     with pytest.raises(ValueError, match="'zh'"):
         bp.Segmenter.bundled("fr")
+
+
+def test_cut_can_be_sent_to_another_process():
+    assert pickle.loads(pickle.dumps(bp.cut))(text="你好吗") == ["你好", "吗"]
 
 
 def test_first_use_is_quiet_and_light(tmp_path):

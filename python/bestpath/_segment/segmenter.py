@@ -1,4 +1,4 @@
-"""`Segmenter` and `cut`. Whatever cutting does not need is imported where it is used."""
+"""`Segmenter`. Whatever cutting does not need is imported where it is used."""
 
 from __future__ import annotations
 
@@ -220,17 +220,3 @@ def _from_bundled(name: str, checksum: int, user_words: bytes) -> Segmenter:
         _models.open_bundled(f"segmenter-{name}", checksum)  # Raises the error that explains it.
     core = base._core.read_user_words(Container.from_bytes(user_words))
     return Segmenter._wrap(core, base._origin)
-
-
-def _load_and_cut(text: str) -> list[str]:
-    global _default_cut
-    _default_cut = Segmenter.bundled("zh")._core.cut
-    return _default_cut(text)
-
-
-_default_cut: Callable[[str], list[str]] = _load_and_cut
-
-
-def cut(text: str) -> list[str]:
-    """The words of a Chinese text, by the bundled model. They always join back to `text`."""
-    return _default_cut(text)

@@ -28,5 +28,6 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Segmenter>()?;
     module.add_class::<training::Corpus>()?;
     module.add_class::<training::Trainer>()?;
+    module.add_function(wrap_pyfunction!(segmenter::cut, module)?)?;
     module.add_function(wrap_pyfunction!(parse_dictionary, module)?)
 }

@@ -1,5 +1,6 @@
 use bestpath_segment::{Candidate, spans};
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBytes, PyList};
 
 use super::cutting::{WORKSPACE, cut_batch};
@@ -132,4 +133,16 @@ impl Segmenter {
     ) -> bestpath_support::Result<()> {
         self.0.cut(&space.points, &mut space.scratch, &mut space.ends)
     }
+}
+
+/// The words of a Chinese text, by the bundled model. They always join back to `text`.
+// A Python function around this one would add a twentieth to the time of a short line.
+#[pyfunction]
+pub fn cut<'py>(text: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyList>> {
+    static BUNDLED: PyOnceLock<Py<Segmenter>> = PyOnceLock::new();
+    let open = || -> PyResult<_> {
+        let class = text.py().import("bestpath")?.getattr("Segmenter")?;
+        Ok(class.call_method1("bundled", ("zh",))?.getattr("_core")?.extract()?)
+    };
+    BUNDLED.get_or_try_init(text.py(), open)?.get().cut(text)
 }

@@ -38,7 +38,7 @@ pub(super) struct Context {
     pub previous: u32,
     pub current: u32,
     pub next: u32,
-    pub after_next: u32,
+    after_next: u32,
     classes: usize,
     /// Two bits for this atom and each of the two before: whether the next repeats it, and whether
     /// the one after does.
@@ -48,14 +48,14 @@ pub(super) struct Context {
 impl Context {
     /// The context of the edge before a text that starts with `first` and `second`.
     #[inline]
-    pub fn before(first: u32, second: u32, classes: &[u8]) -> Self {
+    fn before(first: u32, second: u32, classes: &[u8]) -> Self {
         let classes = Class::Edge as usize * Class::COUNT + usize::from(classes[first as usize]);
         Self { previous: EDGE, current: EDGE, next: first, after_next: second, classes, repeats: 0 }
     }
 
     /// The context of the next atom, two after which comes `after_next`.
     #[inline]
-    pub fn advance(self, after_next: u32, classes: &[u8]) -> Self {
+    fn advance(self, after_next: u32, classes: &[u8]) -> Self {
         let (previous, current, next) = (self.current, self.next, self.after_next);
         let repeats = |other: u32| usize::from((other == current) & (current >= FIRST_CHARACTER));
         Self {
@@ -82,6 +82,7 @@ pub(super) fn symbol_at(symbols: &[u32], index: usize) -> u32 {
     symbols.get(index).copied().unwrap_or(EDGE)
 }
 
+#[inline]
 pub(super) fn contexts(symbols: &[u32], classes: &[u8]) -> impl Iterator<Item = Context> {
     let mut context = Context::before(symbol_at(symbols, 0), symbol_at(symbols, 1), classes);
     (0..symbols.len()).map(move |atom| {

@@ -17,7 +17,7 @@ use crate::trie::double_array::Nodes;
 use crate::user::Occurrence;
 
 /// What the arcs from one atom need.
-#[derive(Debug, Default, Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 pub(super) struct Step {
     /// The score of each place in a word. `SINGLE` includes the atom's own dictionary weight.
     pub scores: Row<f32>,

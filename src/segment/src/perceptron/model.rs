@@ -6,9 +6,9 @@ use bestpath_store::{Array, Container, Writer};
 use bestpath_support::{Result, corrupt};
 
 use super::atoms::{Atoms, EDGE};
-use super::features::{Context, PATTERN_COUNT, Row, place, symbol_at};
+use super::features::{PATTERN_COUNT, Row, contexts, place, symbol_at};
 use super::graph::{PerceptronDag, Step};
-use super::pairs::{Pair, Pairs};
+use super::pairs::Pairs;
 use super::symbols::Symbols;
 use super::weights::score_of;
 use crate::prefetch::prefetch;
@@ -57,7 +57,7 @@ impl Perceptron {
         let word_weights = &*self.word_weights;
         let weight = |slot: usize| score_of(word_weights[slot]);
         scratch.atoms.read(text, &self.symbols, gaps);
-        self.score(scratch);
+        self.score(&scratch.atoms.symbols, &mut scratch.steps);
         if gaps.has_fixed_words() {
             scratch.forbid_places(gaps);
         }
@@ -66,51 +66,57 @@ impl Perceptron {
         PerceptronDag { symbols, offsets, steps, user, words: self.words.nodes(), weight }
     }
 
-    /// Works in blocks, and asks for the next block's pairs before it scores this one.
-    fn score(&self, Scratch { atoms, steps }: &mut Scratch) {
-        let by_symbol: &[[i16; 12]] = bytemuck::cast_slice(&self.symbol_weights);
-        let by_pattern: &[Row<i16>] = &bytemuck::cast_slice(&self.pattern_weights)[..PATTERN_COUNT];
-        let (symbols, classes, fetch) =
-            (&atoms.symbols[..], &*self.symbols.classes, self.pairs.fetcher());
-        let at = |index| symbol_at(symbols, index);
-        // What an atom and its pair add to the atom's own scores, and to those of the next.
-        let rows = |symbol: u32, pair: &Pair| -> [Row<i16>; 2] {
-            let own = &by_symbol[symbol as usize];
-            bytemuck::cast::<[i16; 8], _>(from_fn(|lane| {
-                own[lane].wrapping_add(pair.rows[lane].into())
-            }))
+    /// Works in blocks. The pairs of a block are asked for well before they are needed.
+    fn score(&self, symbols: &[u32], steps: &mut Vec<Step>) {
+        let (at, fetch) = (|index| symbol_at(symbols, index), self.pairs.fetcher());
+        let prefetch_block = |first: usize| {
+            let rest = symbols.get(first..).unwrap_or_default();
+            rest.windows(2).take(BLOCK).for_each(|pair| prefetch(fetch(pair[0], pair[1])));
         };
+        let mut behind = fetch(EDGE, at(0));
+        prefetch(behind);
+        prefetch_block(0);
+        self.score_symbols(symbols, steps);
 
-        let mut context = Context::before(at(0), at(1), classes);
-        let mut carried = rows(EDGE, fetch(EDGE, at(0)).if_ending_in(at(0)))[1];
-        steps.resize(symbols.len(), Step::default());
+        behind = behind.if_ending_in(at(0));
         for (first, steps) in (0..).step_by(BLOCK).zip(steps.chunks_mut(BLOCK)) {
-            let upcoming =
-                if first == 0 { 0 } else { first + BLOCK }..symbols.len().min(first + 2 * BLOCK);
-            upcoming.for_each(|index| prefetch(fetch(at(index), at(index + 1))));
-            let mut hopeful = 0;
+            prefetch_block(first + BLOCK);
+            let (mut current, mut next, mut hopeful) = (at(first), at(first + 1), 0);
             for (index, step) in steps.iter_mut().enumerate() {
-                context = context.advance(at(first + index + 2), classes);
-                let pair = fetch(context.current, context.next).if_ending_in(context.next);
-                let [own, onward] = rows(context.current, pair);
-                let (from_next, pattern) =
-                    (&by_symbol[context.next as usize][8..], by_pattern[context.pattern()]);
-                let sums: Row<i16> = from_fn(|place| {
-                    own[place]
-                        .wrapping_add(carried[place])
-                        .wrapping_add(from_next[place])
-                        .wrapping_add(pattern[place])
-                });
-                *step = Step {
-                    scores: sums.map(score_of),
-                    pair_weight: score_of(pair.word_weight),
-                    has_more_words: false,
-                };
-                hopeful |= u64::from(pair.may_precede(context.after_next)) << index;
-                carried = onward;
+                let (ahead, after_next) =
+                    (fetch(current, next).if_ending_in(next), at(first + index + 2));
+                let weight =
+                    |place: usize| i16::from(ahead.rows[place]) + i16::from(behind.rows[4 + place]);
+                step.scores = from_fn(|place| step.scores[place] + score_of(weight(place)));
+                step.pair_weight = score_of(ahead.word_weight);
+                hopeful |= u64::from(ahead.may_precede(after_next)) << index;
+                (behind, current, next) = (ahead, next, after_next);
             }
             self.confirm_longer_words(hopeful, &symbols[first..], steps);
         }
+    }
+
+    /// The part of each atom's scores that comes from the small tables, which stay in the cache.
+    #[inline(never)]
+    fn score_symbols(&self, symbols: &[u32], steps: &mut Vec<Step>) {
+        let by_symbol: &[[Row<i16>; 3]] = bytemuck::cast_slice(&self.symbol_weights);
+        let by_pattern: &[Row<i16>] = &bytemuck::cast_slice(&self.pattern_weights)[..PATTERN_COUNT];
+        steps.clear();
+        steps.extend(contexts(symbols, &self.symbols.classes).map(|atom| {
+            let rows = [
+                &by_symbol[atom.current as usize][0],
+                &by_symbol[atom.previous as usize][1],
+                &by_symbol[atom.next as usize][2],
+                &by_pattern[atom.pattern()],
+            ];
+            let sum =
+                |place: usize| rows.iter().fold(0_i16, |sum, row| sum.wrapping_add(row[place]));
+            Step {
+                scores: from_fn(|place| score_of(sum(place))),
+                pair_weight: 0.0,
+                has_more_words: false,
+            }
+        }));
     }
 
     /// Follows into the trie the `hopeful` pairs, which may start a longer word. Their misses overlap

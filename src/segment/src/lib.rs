@@ -9,7 +9,6 @@ mod dag;
 pub mod dictionary;
 mod lattice;
 mod perceptron;
-mod prefetch;
 mod segmenter;
 #[cfg(test)]
 mod tests;

@@ -3,7 +3,9 @@
 mod error;
 pub mod interrupt;
 pub mod parallel;
+mod prefetch;
 mod rng;
 
 pub use error::{Error, Result};
+pub use prefetch::prefetch;
 pub use rng::Rng;

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use bestpath_store::{Array, Container, Writer};
-use bestpath_support::{Result, corrupt};
+use bestpath_support::{Result, corrupt, prefetch};
 
 use super::atoms::{Atoms, EDGE};
 use super::features::{PATTERN_COUNT, Row, contexts, place, symbol_at};
@@ -11,7 +11,6 @@ use super::graph::{PerceptronDag, Step};
 use super::pairs::Pairs;
 use super::symbols::Symbols;
 use super::weights::score_of;
-use crate::prefetch::prefetch;
 use crate::text::{Gap, Gaps};
 use crate::trie::double_array::DoubleArray;
 use crate::user::Occurrence;

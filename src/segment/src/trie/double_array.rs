@@ -7,10 +7,9 @@
 use std::hint::select_unpredictable;
 
 use bestpath_store::{Array, Container, Writer};
-use bestpath_support::{Result, corrupt};
+use bestpath_support::{Result, corrupt, prefetch};
 
 use super::layout;
-use crate::prefetch::prefetch;
 
 /// A base, and twice the symbol that leads here, plus one if a key ends here.
 pub(super) type Unit = [u32; 2];

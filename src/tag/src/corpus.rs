@@ -71,6 +71,10 @@ impl Corpus {
         &self.words[token.word as usize]
     }
 
+    pub(crate) fn word_number(&self, word: &str) -> Option<u32> {
+        self.word_numbers.get(&hash::of_word(word)).copied()
+    }
+
     /// Whether most of the words are in Chinese characters.
     pub(crate) fn is_chinese(&self) -> bool {
         let han = |token: &&Token| self.word(**token).text.starts_with(crate::form::is_han);

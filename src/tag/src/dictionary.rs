@@ -3,16 +3,19 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use bestpath_store::{Array, Container, Writer};
-use bestpath_support::{Result, corrupt, interrupt::Pacer};
+use bestpath_support::interrupt::Pacer;
+use bestpath_support::{Result, corrupt, prefetch};
 
 use crate::corpus::Corpus;
 use crate::estimate::{Estimator, TagCounts};
 use crate::form::{Case, Form};
 use crate::lattice::Candidate;
 use crate::table::Table;
-use crate::{MAX_CANDIDATES, Tag};
+use crate::{MAX_CANDIDATES, hash};
 
 const EVIDENCE_BITS: u32 = 3;
+/// Scores are log-probabilities, stored negated in fixed point.
+const COSTS_A_NAT: f32 = 1024.0;
 
 /// How much the training sentences said about a word.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,6 +37,16 @@ impl Evidence {
         }
     }
 
+    /// Whether the word was seen three times at most.
+    pub(crate) fn is_scant(self) -> bool {
+        self <= Self(3)
+    }
+
+    /// Whether it was seen fifty times or more.
+    pub(crate) fn is_ample(self) -> bool {
+        self >= Self(6)
+    }
+
     pub(crate) fn is_own(self) -> bool {
         self > Self::OTHER_CASE
     }
@@ -42,24 +55,32 @@ impl Evidence {
 /// A word's tags, likeliest first; there is at least one.
 #[derive(Clone, Copy)]
 pub(crate) struct Entry<'a> {
-    tags: &'a [Tag],
-    scores: &'a [f32],
+    records: &'a [Record],
     pub(crate) evidence: Evidence,
 }
 
 impl Entry<'_> {
     pub(crate) fn candidates(self) -> impl Iterator<Item = Candidate> {
-        self.tags.iter().zip(self.scores).map(|(&tag, &score)| Candidate { tag, score })
+        (self.records.iter())
+            .map(|&[tag, cost]| Candidate { tag, score: f32::from(cost) / -COSTS_A_NAT })
     }
 }
 
+/// A word's key, and its value in the index if it is there.
+pub(crate) struct Found {
+    pub(crate) key: u64,
+    value: Option<u32>,
+}
+
+/// A tag and its negated score. At the head of a list: 0 and the list's length.
+type Record = [u16; 2];
+
 pub(crate) struct Dictionary {
-    /// From the key of a word, a case variant or an ending, to a list's number above its evidence.
+    /// From the key of a word, a case variant or an ending, to a list's place above its evidence.
     index: Table,
-    /// List `n` is `bounds[n]..bounds[n + 1]`. List 0 serves the words that match nothing.
-    bounds: Array<u32>,
-    tags: Array<Tag>,
-    scores: Array<f32>,
+    /// Records, so that a list is read in one trip to memory. The first list serves the words that
+    /// match nothing.
+    lists: Array<u16>,
 }
 
 impl Dictionary {
@@ -71,9 +92,9 @@ impl Dictionary {
         convert: impl Fn(Candidate, Option<&Form>, u32) -> Candidate,
     ) -> Result<Self> {
         let mut lists = Lists::default();
-        let mut value = |mut list: Vec<Candidate>, word: Option<&Form>, count| {
-            list.iter_mut().for_each(|candidate| *candidate = convert(*candidate, word, count));
-            lists.number(&list) << EVIDENCE_BITS | u32::from(Evidence::new(count, word.is_some()).0)
+        let mut value = |list: Vec<Candidate>, word: Option<&Form>, count| {
+            let place = lists.place(list.into_iter().map(|tag| convert(tag, word, count)));
+            place << EVIDENCE_BITS | u32::from(Evidence::new(count, word.is_some()).0)
         };
         value(estimator.of_endings(&[]), None, 0);
 
@@ -100,80 +121,92 @@ impl Dictionary {
                 }
             }
         }
-        Ok(Self {
-            index: Table::new(&index),
-            bounds: lists.bounds.into(),
-            tags: lists.tags.into(),
-            scores: lists.scores.into(),
-        })
+        Ok(Self { index: Table::new(&index), lists: lists.records.into_flattened().into() })
     }
 
-    /// The entry for the word with this key. Its `form` is asked for only if the word is unknown.
+    /// Looks for all the words of a sentence at once, so that their waits for memory overlap.
     #[inline]
-    pub(crate) fn look_up(&self, key: u64, form: impl FnOnce() -> Form) -> Entry<'_> {
-        let value = self.index.get(key).unwrap_or_else(|| self.guess(&form()));
-        let list = (value >> EVIDENCE_BITS) as usize;
-        let span = self.bounds[list] as usize..self.bounds[list + 1] as usize;
-        let evidence = Evidence((value % (1 << EVIDENCE_BITS)) as u8);
-        Entry { tags: &self.tags[span.clone()], scores: &self.scores[span], evidence }
+    pub(crate) fn find(&self, keys: impl Iterator<Item = u64>, found: &mut Vec<Found>) {
+        found.clear();
+        found.extend(keys.map(|key| {
+            self.index.prefetch(key);
+            Found { key, value: None }
+        }));
+        let records: *const Record = self.lists.as_ptr().cast();
+        for word in found {
+            word.value = self.index.get(word.key);
+            prefetch(records.wrapping_add((word.value.unwrap_or(0) >> EVIDENCE_BITS) as usize));
+        }
+    }
+
+    /// The entry for a word. Its `form` is asked for only if it is unknown.
+    #[inline]
+    pub(crate) fn look_up(&self, word: &Found, form: impl FnOnce() -> Form) -> Entry<'_> {
+        self.entry(word.value.unwrap_or_else(|| self.guess(&form())))
+    }
+
+    /// The entry for a word that was in the training sentences.
+    #[inline]
+    pub(crate) fn known(&self, word: &str) -> Option<Entry<'_>> {
+        self.index.get(hash::of_word(word)).map(|value| self.entry(value))
+    }
+
+    #[inline]
+    fn entry(&self, value: u32) -> Entry<'_> {
+        let records = list(self.lists.as_chunks().0, value).expect("every list was checked");
+        Entry { records, evidence: Evidence((value % (1 << EVIDENCE_BITS)) as u8) }
     }
 
     fn guess(&self, form: &Form) -> u32 {
-        let mut keys = std::iter::once(form.case_key()).chain(form.ending_keys().rev());
-        keys.find_map(|key| self.index.get(key)).unwrap_or(0)
+        let keys = || std::iter::once(form.case_key()).chain(form.ending_keys().rev());
+        keys().for_each(|key| self.index.prefetch(key));
+        keys().find_map(|key| self.index.get(key)).unwrap_or(0)
     }
 
     pub(crate) fn write(&self, writer: &mut Writer) {
         self.index.write(writer, "dictionary.index");
-        writer
-            .array("dictionary.bounds", &self.bounds)
-            .array("dictionary.tags", &self.tags)
-            .array("dictionary.scores", &self.scores);
+        writer.array("dictionary.lists", &self.lists);
     }
 
     pub(crate) fn read(container: &Container, tag_count: usize) -> Result<Self> {
         let index = Table::read(container, "dictionary.index")?;
-        let bounds: Array<u32> = container.array("dictionary.bounds")?;
-        let tags: Array<Tag> = container.array("dictionary.tags")?;
-        let scores: Array<f32> = container.array("dictionary.scores")?;
-        let lists = bounds.len().saturating_sub(1);
-        let lengths = 1..=MAX_CANDIDATES as u32;
-        let sound = lists > 0
-            && bounds[lists] as usize == tags.len()
-            && scores.len() == tags.len()
-            && bounds.windows(2).all(|list| lengths.contains(&list[1].saturating_sub(list[0])))
-            && index.values().all(|value| ((value >> EVIDENCE_BITS) as usize) < lists)
-            && tags.iter().all(|&tag| usize::from(tag) < tag_count)
-            && crate::are_scores(&scores);
-        if !sound {
+        let lists: Array<u16> = container.array("dictionary.lists")?;
+        let (records, _) = lists.as_chunks();
+        let is_list = |value| {
+            list(records, value).is_some_and(|list| (1..=MAX_CANDIDATES).contains(&list.len()))
+        };
+        if !(index.values().chain([0]).all(is_list)
+            && records.iter().all(|&[tag, _]| usize::from(tag) < tag_count))
+        {
             return Err(corrupt!("the tag dictionary is inconsistent"));
         }
-        Ok(Self { index, bounds, tags, scores })
+        Ok(Self { index, lists })
     }
+}
+
+/// The list that a value of the index points to.
+#[inline]
+fn list(records: &[Record], value: u32) -> Option<&[Record]> {
+    let ([_, length], rest) = records.get((value >> EVIDENCE_BITS) as usize..)?.split_first()?;
+    rest.get(..usize::from(*length))
 }
 
 /// Stores each distinct list once: most rare words share theirs with others.
+#[derive(Default)]
 struct Lists {
-    numbers: HashMap<Vec<(Tag, u32)>, u32>,
-    bounds: Vec<u32>,
-    tags: Vec<Tag>,
-    scores: Vec<f32>,
-}
-
-impl Default for Lists {
-    fn default() -> Self {
-        Self { numbers: HashMap::new(), bounds: vec![0], tags: Vec::new(), scores: Vec::new() }
-    }
+    places: HashMap<Vec<Record>, u32>,
+    records: Vec<Record>,
 }
 
 impl Lists {
-    fn number(&mut self, list: &[Candidate]) -> u32 {
-        let bits = list.iter().map(|candidate| (candidate.tag, candidate.score.to_bits()));
-        *self.numbers.entry(bits.collect()).or_insert_with(|| {
-            self.tags.extend(list.iter().map(|candidate| candidate.tag));
-            self.scores.extend(list.iter().map(|candidate| candidate.score));
-            self.bounds.push(self.tags.len() as u32);
-            self.bounds.len() as u32 - 2
+    fn place(&mut self, list: impl Iterator<Item = Candidate>) -> u32 {
+        let list =
+            list.map(|Candidate { tag, score }| [tag, (score * -COSTS_A_NAT).round() as u16]);
+        *self.places.entry(list.collect()).or_insert_with_key(|list| {
+            let place = self.records.len() as u32;
+            self.records.push([0, list.len() as u16]);
+            self.records.extend(list);
+            place
         })
     }
 }

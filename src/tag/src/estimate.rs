@@ -19,6 +19,10 @@ const ENDING_DOUBT: f32 = 3.0;
 /// However often "bill" was seen, "Bill" may be something else.
 const OTHER_CASE_SHARE: f32 = 0.7;
 
+/// The cutoff's ratio grows by its own size for every `COMMON` times that a word was seen.
+const COMMON: f32 = 100.0;
+const STRICTEST_RATIO: f32 = 0.01;
+
 /// Which tags a word is allowed: the likeliest `most`, down to `ratio` times the first's chance.
 #[derive(Clone, Copy)]
 pub(crate) struct Cutoff {
@@ -93,12 +97,15 @@ impl Estimator {
         {
             blend.add(any_case, OTHER_CASE_SHARE * any_case.confidence(WORD_DOUBT));
         }
-        self.finish(blend, form.ending_keys())
+        // A common word has shown which tags it takes, and each one fewer speeds up tagging.
+        let strictness = 1.0 + seen.total as f32 / COMMON;
+        let ratio = (self.cutoff.ratio * strictness).min(STRICTEST_RATIO);
+        self.finish(blend, form.ending_keys()).likeliest(Cutoff { ratio, ..self.cutoff })
     }
 
     /// The same for a word of which only `endings`, shortest first, are known.
     pub(crate) fn of_endings(&self, endings: &[u64]) -> Vec<Candidate> {
-        self.finish(Blend::new(self.tags), endings.iter().copied())
+        self.finish(Blend::new(self.tags), endings.iter().copied()).likeliest(self.cutoff)
     }
 
     pub(crate) fn knows_other_case(&self, form: &Form) -> bool {
@@ -110,16 +117,12 @@ impl Estimator {
         self.endings.get(&key).filter(|counts| counts.total >= 2)
     }
 
-    fn finish(
-        &self,
-        mut blend: Blend,
-        endings: impl DoubleEndedIterator<Item = u64>,
-    ) -> Vec<Candidate> {
+    fn finish(&self, mut blend: Blend, endings: impl DoubleEndedIterator<Item = u64>) -> Blend {
         for counts in endings.rev().filter_map(|key| self.ending(key)) {
             blend.add(counts, counts.confidence(ENDING_DOUBT));
         }
         blend.add(&self.rare, self.rare.confidence(1.0));
-        blend.likeliest(self.cutoff)
+        blend
     }
 }
 

@@ -13,7 +13,7 @@ use crate::form::Form;
 use crate::lattice::Candidate;
 use crate::transitions::Transitions;
 
-const CUTOFF: Cutoff = Cutoff { ratio: 0.005, most: 16 };
+const CUTOFF: Cutoff = Cutoff { ratio: 0.01, most: 16 };
 /// Up to this many pairs of a word and a tag get a state of their own, if they are `COMMON`.
 const WORD_STATES: usize = 64;
 const COMMON: u32 = 200;

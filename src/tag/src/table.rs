@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bestpath_store::{Array, Container, Writer};
-use bestpath_support::Result;
+use bestpath_support::{Result, prefetch};
 
 /// No run of full slots is longer, so a look-up is quick whatever a file holds.
 const LONGEST_RUN: usize = 1024;
@@ -25,11 +25,23 @@ impl Table {
         Self { slots: slots.into() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(&self, key: u64) -> Option<u32> {
-        let (before, from) = self.slots.split_at(home(key, self.slots.len()));
-        let mut run = from.iter().chain(before).take(LONGEST_RUN).take_while(|&&slot| slot != 0);
-        run.find(|&&slot| slot >> 32 == check(key)).map(|&slot| slot as u32)
+        let slots = &*self.slots;
+        let mut place = home(key, slots.len());
+        for _ in 0..LONGEST_RUN {
+            match *slots.get(place)? {
+                slot if slot >> 32 == check(key) => return Some(slot as u32),
+                0 => break,
+                _ => place = if place + 1 == slots.len() { 0 } else { place + 1 },
+            }
+        }
+        None
+    }
+
+    #[inline]
+    pub(crate) fn prefetch(&self, key: u64) {
+        prefetch(self.slots.as_ptr().wrapping_add(home(key, self.slots.len())));
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -8,11 +8,11 @@ use bestpath_support::interrupt::Pacer;
 use bestpath_support::{Result, corrupt, invalid};
 
 use crate::corpus::Corpus;
-use crate::dictionary::Dictionary;
+use crate::dictionary::{Dictionary, Found};
 use crate::form::Form;
 use crate::hmm::{self, Order};
 use crate::lattice::{Columns, Lattice, Node};
-use crate::perceptron::{self, Perceptron, Sentence, Training};
+use crate::perceptron::{self, Perceptron, Training};
 use crate::spelling::Variants;
 use crate::transitions::Transitions;
 use crate::{MAX_NBEST_TAGS, MAX_TAGS, Tag, hash, sentences};
@@ -30,7 +30,9 @@ pub enum Search {
 /// Working memory, for one thread to reuse between sentences.
 #[derive(Default)]
 pub struct Scratch {
-    sentence: Sentence,
+    spelling: String,
+    found: Vec<Found>,
+    features: perceptron::Scratch,
     columns: Columns,
     nodes: Vec<Node>,
     table: Predecessors,
@@ -104,13 +106,13 @@ impl Tagger {
     pub fn knows(&self, word: &str) -> bool {
         let mut buffer = String::new();
         let word = self.variants.apply(word, &mut buffer);
-        self.dictionary.look_up(hash::of_word(word), || Form::of(word)).evidence.is_own()
+        self.dictionary.known(word).is_some()
     }
 
     /// Appends to `tags` the best tag for each word of one sentence.
     pub fn tag(
         &self,
-        words: impl IntoIterator<Item = impl AsRef<str>>,
+        words: impl IntoIterator<Item = impl AsRef<str>, IntoIter: Clone>,
         search: Search,
         scratch: &mut Scratch,
         tags: &mut Vec<Tag>,
@@ -150,7 +152,7 @@ impl Tagger {
     /// The `n` best taggings of a sentence with their scores, best first.
     pub fn nbest(
         &self,
-        words: impl IntoIterator<Item = impl AsRef<str>>,
+        words: impl IntoIterator<Item = impl AsRef<str>, IntoIter: Clone>,
         n: usize,
     ) -> Result<Vec<(Vec<Tag>, f64)>> {
         let mut scratch = Scratch::default();
@@ -177,17 +179,19 @@ impl Tagger {
         path.iter_mut().for_each(|state| *state = self.state_tags[usize::from(*state)]);
     }
 
-    fn score(&self, words: impl Iterator<Item = impl AsRef<str>>, scratch: &mut Scratch) {
-        let Scratch { sentence, columns, .. } = scratch;
+    fn score(&self, words: impl Iterator<Item = impl AsRef<str>> + Clone, scratch: &mut Scratch) {
+        let Scratch { spelling, found, features, columns, .. } = scratch;
+        let keys =
+            words.clone().map(|word| hash::of_word(self.variants.apply(word.as_ref(), spelling)));
+        self.dictionary.find(keys, found);
         columns.clear();
+        let words = words.zip(&*found);
         if let Some(perceptron) = &self.perceptron {
-            return perceptron.score(words, &self.variants, &self.dictionary, sentence, columns);
+            return perceptron.score(words, &self.variants, &self.dictionary, features, columns);
         }
-        let mut buffer = String::new();
-        for word in words {
-            let word = self.variants.apply(word.as_ref(), &mut buffer);
-            columns
-                .push(self.dictionary.look_up(hash::of_word(word), || Form::of(word)).candidates());
+        for (word, found) in words {
+            let form = || Form::of(self.variants.apply(word.as_ref(), spelling));
+            columns.push(self.dictionary.look_up(found, form).candidates());
         }
     }
 

@@ -25,7 +25,7 @@ impl Words {
         self.objects.drain(..).for_each(|object| object.drop_ref(py));
     }
 
-    pub fn get(&self, words: Range<usize>) -> impl Iterator<Item = &str> {
+    pub fn get(&self, words: Range<usize>) -> impl Iterator<Item = &str> + Clone {
         self.spans[words].iter().map(|span| &self.text[span.clone()])
     }
 
@@ -36,23 +36,23 @@ impl Words {
         name: impl Fn() -> String,
     ) -> PyResult<Range<usize>> {
         let first = self.spans.len();
-        let mut add = |position: usize, word: Bound<'_, PyAny>| {
-            let text = expect_text(&word, || format!("{}[{position}]", name()))?.to_string_lossy();
-            self.spans.push(self.text.len()..self.text.len() + text.len());
-            self.text.push_str(&text);
-            self.objects.push(word.unbind());
-            PyResult::Ok(())
-        };
         if let Ok(list) = sentence.cast::<PyList>() {
-            list.iter().enumerate().try_for_each(|(position, word)| add(position, word))?;
+            self.objects.extend(list.iter().map(Bound::unbind));
         } else if sentence.is_instance_of::<PyString>() {
             return Err(PyTypeError::new_err(format!(
                 "{}: expected a list of words, got a str; use bp.tag(text) for raw text",
                 name()
             )));
         } else {
-            let words = iterate(sentence, "a list of words as text (str)", &name)?;
-            words.enumerate().try_for_each(|(position, word)| add(position, word?))?;
+            for word in iterate(sentence, "a list of words as text (str)", &name)? {
+                self.objects.push(word?.unbind());
+            }
+        }
+        for (position, word) in self.objects[first..].iter().enumerate() {
+            let word = expect_text(word.bind(sentence.py()), || format!("{}[{position}]", name()))?;
+            let start = self.text.len();
+            self.text.push_str(&word.to_string_lossy());
+            self.spans.push(start..self.text.len());
         }
         Ok(first..self.spans.len())
     }

@@ -8,10 +8,11 @@ use crate::spelling::WordClasses;
 
 /// How far features look on each side of a word.
 const REACH: usize = 3;
-pub(super) const MOST_FEATURES: usize = 51;
+pub(super) const MOST_FEATURES: usize = 54;
 
 /// A tag is a rival of the likeliest while its log-probability is within this of it.
 const RIVAL: f32 = 2.5;
+const SHORTEST_STEM: usize = 3;
 /// Stands for the hash of any unknown word.
 const UNKNOWN: u64 = 1;
 
@@ -22,8 +23,8 @@ pub(crate) struct Facts {
     form: Form,
     pub(super) evidence: Evidence,
     likeliest: u64,
-    /// The likeliest tag and its rival, if it has one.
     ambiguity: u64,
+    stem: u64,
     /// From the outside word list: the classes of the word, and of its first and last characters.
     classes: [u64; 3],
 }
@@ -39,11 +40,24 @@ impl Facts {
         // Training should learn nothing from the name of a word that will be new in use.
         let key = if evidence.is_own() { key } else { UNKNOWN };
         form.lower = if evidence == Evidence::ENDING { UNKNOWN } else { form.lower };
-        let best = candidates[0];
-        let rival = candidates.get(1).filter(|second| best.score - second.score < RIVAL);
-        let likeliest = u64::from(best.tag) + 1;
-        let ambiguity = likeliest << 16 | rival.map_or(0, |rival| u64::from(rival.tag) + 1);
-        Self { key, form, evidence, likeliest, ambiguity, classes: [0; 3] }
+        let (likeliest, ambiguity) =
+            (u64::from(candidates[0].tag) + 1, ambiguity(candidates.iter().copied()));
+        Self { key, form, evidence, likeliest, ambiguity, stem: 0, classes: [0; 3] }
+    }
+
+    /// For a rare word such as "barks", notes what "bark" can be. `of_known` gives the `ambiguity`
+    /// of a word from training.
+    #[inline]
+    pub(super) fn with_stem(mut self, word: &str, of_known: impl Fn(&str) -> Option<u64>) -> Self {
+        if self.evidence.is_scant() {
+            let cuts =
+                word.char_indices().rev().take(self.form.length.saturating_sub(SHORTEST_STEM));
+            let mut stems = cuts.zip(&self.form.suffixes[..3]);
+            let known =
+                stems.find_map(|((end, _), &ending)| Some(mix(ending, of_known(&word[..end])?)));
+            self.stem = known.unwrap_or(UNKNOWN);
+        }
+        self
     }
 
     #[inline]
@@ -93,63 +107,82 @@ impl Sentence {
     #[inline(always)]
     pub(super) fn features(&self, position: usize, classes: bool, mut visit: impl FnMut(u64)) {
         let [farthest, far_left, left, word, right, far_right, _] =
-            &self.facts[position..][..=2 * REACH]
-        else {
-            unreachable!("the window has seven words")
-        };
-        let mut template = 0;
-        let mut add = |first: u64, second: u64| {
-            template += 1;
-            visit(mix(first.wrapping_add(template << 40), second));
-        };
-        let (form, case, evidence) =
-            (&word.form, word.form.case as u64, u64::from(word.evidence.0));
+            self.facts[position..].first_chunk().expect("edges pad the sentence");
         let is_first = u64::from(position == 0);
-
-        add(word.key, 0);
-        add(form.lower, 0);
-        form.suffixes[..4].iter().for_each(|&suffix| add(suffix, 0));
-        form.prefixes.iter().for_each(|&prefix| add(prefix, 0));
-        add(form.shape, is_first);
-        add(case << 8 | self.capitals << 4 | is_first, evidence);
-        add(word.ambiguity, case);
-
-        for near in [left, right] {
-            add(near.form.lower, 0);
-            add(near.form.lower, form.lower);
-            add(near.form.lower, word.ambiguity);
-            add(near.form.suffixes[2], 0);
-            add(near.form.shape, form.shape);
-            add(near.ambiguity, 0);
-            add(near.likeliest, form.lower);
-            add(near.likeliest, form.suffixes[1]);
-        }
-        for (near, far) in [(left, far_left), (right, far_right)] {
-            add(far.form.lower, 0);
-            add(near.form.lower, far.form.lower);
-            add(near.likeliest, far.likeliest);
-        }
-        add(left.likeliest, right.likeliest);
-        // An auxiliary that settles a verb's form is often this far back: "has not yet come".
-        add(farthest.form.lower, 0);
-        add(farthest.form.lower, word.ambiguity);
-
-        if classes {
-            let [class, first, last] = word.classes;
-            let length = form.length.min(4) as u64;
-            add(class, u64::from(word.evidence.is_own()));
-            add(class, length);
-            add(class, form.suffixes[0]);
-            add(class, word.likeliest);
-            add(first, length);
-            add(last, length);
-            add(first, last);
-            for near in [left, right] {
-                add(near.classes[0], 0);
-                add(near.classes[0], class);
-                add(near.form.lower, class);
+        let setting = (word.form.case as u64) << 8 | self.capitals << 4 | is_first;
+        {
+            let mut add = numbered(0, &mut visit);
+            add(word.key, 0);
+            add(word.form.lower, 0);
+            add(setting, word.evidence.0.into());
+            add(word.ambiguity, word.form.case as u64);
+            for (near, far) in [(left, far_left), (right, far_right)] {
+                add(near.form.lower, 0);
+                add(near.form.lower, word.form.lower);
+                add(near.form.lower, word.ambiguity);
+                add(near.form.suffixes[2], 0);
+                add(near.form.shape, word.form.shape);
+                add(near.ambiguity, 0);
+                add(near.likeliest, word.ambiguity);
+                add(near.likeliest, word.form.lower);
+                add(far.form.lower, 0);
+                add(near.form.lower, far.form.lower);
+                add(near.likeliest, far.likeliest);
             }
+            add(left.likeliest, right.likeliest);
+            // An auxiliary that settles a verb's form is often this far back: "has not yet come".
+            add(farthest.form.lower, 0);
+            add(farthest.form.lower, word.ambiguity);
         }
+        // The parts of a common word say nothing that the word does not.
+        if !word.evidence.is_ample() {
+            spelling_features([left, word, right], is_first, numbered(100, &mut visit));
+        }
+        if classes {
+            class_features([left, word, right], numbered(200, &mut visit));
+        }
+    }
+}
+
+/// Hashes each pair of values with a number, counted from `number`, that tells its kind.
+#[inline(always)]
+fn numbered(mut number: u64, mut visit: impl FnMut(u64)) -> impl FnMut(u64, u64) {
+    move |first, second| {
+        number += 1;
+        visit(mix(first ^ mix(0, number), second));
+    }
+}
+
+#[inline(always)]
+fn spelling_features(
+    [left, word, right]: [&Facts; 3],
+    is_first: u64,
+    mut add: impl FnMut(u64, u64),
+) {
+    let form = &word.form;
+    form.suffixes[..4].iter().for_each(|&suffix| add(suffix, 0));
+    form.prefixes.iter().for_each(|&prefix| add(prefix, 0));
+    add(form.shape, is_first);
+    add(word.stem, form.case as u64);
+    add(left.likeliest, form.suffixes[1]);
+    add(right.likeliest, form.suffixes[1]);
+}
+
+#[inline(always)]
+fn class_features([left, word, right]: [&Facts; 3], mut add: impl FnMut(u64, u64)) {
+    let [class, first, last] = word.classes;
+    let length = word.form.length.min(4) as u64;
+    add(class, word.evidence.is_own().into());
+    add(class, length);
+    add(class, word.form.suffixes[0]);
+    add(class, word.likeliest);
+    add(first, length);
+    add(last, length);
+    add(first, last);
+    for near in [left, right] {
+        add(near.classes[0], 0);
+        add(near.classes[0], class);
+        add(near.form.lower, class);
     }
 }
 
@@ -157,4 +190,13 @@ impl Sentence {
 #[inline]
 pub(super) fn trust(evidence: Evidence, score: f32) -> u64 {
     mix(u64::from(evidence.0), (-1.5 * score) as u64)
+}
+
+/// The likeliest of a word's candidates and its rival, if it has one.
+#[inline]
+pub(super) fn ambiguity(candidates: impl IntoIterator<Item = Candidate>) -> u64 {
+    let mut candidates = candidates.into_iter();
+    let Some(best) = candidates.next() else { return 0 };
+    let rival = candidates.next().filter(|second| best.score - second.score < RIVAL);
+    (u64::from(best.tag) + 1) << 16 | rival.map_or(0, |rival| u64::from(rival.tag) + 1)
 }

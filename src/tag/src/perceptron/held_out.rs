@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use bestpath_support::Result;
 use bestpath_support::interrupt::Pacer;
 
-use super::features::Facts;
+use super::features::{Facts, ambiguity};
 use crate::MAX_CANDIDATES;
 use crate::corpus::Corpus;
 use crate::dictionary::Evidence;
@@ -13,7 +13,7 @@ use crate::estimate::{Cutoff, Estimator};
 use crate::lattice::{Candidate, Columns};
 use crate::spelling::WordClasses;
 
-pub(super) const CUTOFF: Cutoff = Cutoff { ratio: 0.0004, most: MAX_CANDIDATES };
+pub(super) const CUTOFF: Cutoff = Cutoff { ratio: 0.0005, most: MAX_CANDIDATES };
 const FOLDS: usize = 10;
 
 /// The log-probability, rounded so that more words share their lists.
@@ -38,19 +38,30 @@ impl HeldOut {
             let (before, after) = corpus.tokens.split_at(all.of_token.len());
             let estimator =
                 Estimator::new(corpus, before.iter().chain(&after[fold.len()..]), CUTOFF);
+            let candidates = |word: u32| {
+                let (form, seen) =
+                    (&corpus.words[word as usize].form, &estimator.words[word as usize]);
+                estimator.of_word(form, seen).into_iter().map(prior)
+            };
+            let of_known = |stem: &str| {
+                let known = corpus
+                    .word_number(stem)
+                    .filter(|&stem| estimator.words[stem as usize].total > 0);
+                known.map(|stem| ambiguity(candidates(stem)))
+            };
             let mut numbers = HashMap::new();
             for &token in fold {
                 pacer.spend(corpus.tags.len())?;
                 let number = *numbers.entry(token.word).or_insert_with(|| {
-                    let (word, seen) = (corpus.word(token), &estimator.words[token.word as usize]);
-                    let mut list = estimator.of_word(&word.form, seen);
-                    list.iter_mut().for_each(|candidate| *candidate = prior(*candidate));
-                    let evidence =
-                        Evidence::new(seen.total, estimator.knows_other_case(&word.form));
-                    let facts = Facts::new(word.key, word.form, &list, evidence);
-                    all.facts.push(facts.with_classes(&word.text, classes));
-                    all.columns.push(list);
-                    all.facts.len() - 1
+                    let (word, number) = (corpus.word(token), all.facts.len());
+                    let count = estimator.words[token.word as usize].total;
+                    let evidence = Evidence::new(count, estimator.knows_other_case(&word.form));
+                    all.columns.push(candidates(token.word));
+                    let facts = Facts::new(word.key, word.form, all.columns.get(number), evidence);
+                    all.facts.push(
+                        facts.with_stem(&word.text, of_known).with_classes(&word.text, classes),
+                    );
+                    number
                 });
                 all.of_token.push(number);
             }

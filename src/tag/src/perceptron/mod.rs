@@ -9,18 +9,26 @@ mod parts;
 mod train;
 
 use bestpath_store::{Array, Container, Writer};
-use bestpath_support::{Result, corrupt};
+use bestpath_support::{Result, corrupt, prefetch};
 
-pub(crate) use self::features::Sentence;
-use self::features::{Facts, MOST_FEATURES};
+use self::features::{Facts, MOST_FEATURES, Sentence};
 use self::parts::Offsets;
 pub use self::train::Training;
 pub(crate) use self::train::train;
-use crate::dictionary::{Dictionary, Evidence};
+use crate::Tag;
+use crate::dictionary::{Dictionary, Evidence, Found};
 use crate::form::Form;
-use crate::hash;
 use crate::lattice::{Candidate, Columns};
 use crate::spelling::{Variants, WordClasses};
+
+const BATCH: usize = 16;
+
+#[derive(Default)]
+pub(crate) struct Scratch {
+    spelling: String,
+    sentence: Sentence,
+    batch: [Active; BATCH],
+}
 
 pub(crate) struct Perceptron {
     /// Their number is a power of two.
@@ -33,29 +41,41 @@ pub(crate) struct Perceptron {
 
 impl Perceptron {
     /// Adds a column of scored candidates for each word.
-    pub(crate) fn score(
+    pub(crate) fn score<'a>(
         &self,
-        words: impl Iterator<Item = impl AsRef<str>>,
+        words: impl Iterator<Item = (impl AsRef<str>, &'a Found)>,
         variants: &Variants,
         dictionary: &Dictionary,
-        sentence: &mut Sentence,
+        Scratch { spelling, sentence, batch }: &mut Scratch,
         columns: &mut Columns,
     ) {
-        let mut buffer = String::new();
-        sentence.fill(words.map(|word| {
-            let word = variants.apply(word.as_ref(), &mut buffer);
-            let (key, form) = (hash::of_word(word), Form::of(word));
-            let entry = dictionary.look_up(key, || form);
+        sentence.fill(words.map(|(word, found)| {
+            let word = variants.apply(word.as_ref(), spelling);
+            let form = Form::of(word);
+            let entry = dictionary.look_up(found, || form);
             columns.push(entry.candidates());
             let candidates = columns.get(columns.len() - 1);
-            Facts::new(key, form, candidates, entry.evidence).with_classes(word, &self.classes)
+            Facts::new(found.key, form, candidates, entry.evidence)
+                .with_stem(word, |stem| {
+                    Some(features::ambiguity(dictionary.known(stem)?.candidates()))
+                })
+                .with_classes(word, &self.classes)
         }));
-        let mut active = Active::default();
-        for position in 0..columns.len() {
-            // A word with one candidate would add the same to every path.
-            if let column @ [_, _, ..] = columns.get_mut(position) {
-                active.gather(sentence, position, &self.classes, || true);
-                active.score(&self.weights, self.unit, &self.offsets, column);
+        let weights = &*self.weights;
+        for first in (0..columns.len()).step_by(BATCH) {
+            // Most of the time goes on waiting for weights, so a batch's are all asked for first.
+            let positions = first..columns.len().min(first + BATCH);
+            for (position, active) in positions.clone().zip(&mut *batch) {
+                // A word with one candidate would add the same to every path.
+                if let [likeliest, _, ..] = *columns.get(position) {
+                    active.gather(sentence, position, &self.classes, || true);
+                    active.prefetch(weights, likeliest.tag);
+                }
+            }
+            for (position, active) in positions.zip(&*batch) {
+                if let column @ [_, _, ..] = columns.get_mut(position) {
+                    active.score(weights, self.unit, &self.offsets, column);
+                }
             }
         }
     }
@@ -108,6 +128,14 @@ impl Active {
             count += usize::from(keep());
         });
         (self.count, self.evidence) = (count, sentence.evidence(position));
+    }
+
+    #[inline]
+    fn prefetch(&self, weights: &[i8], tag: Tag) {
+        for hash in &self.hashes[..self.count] {
+            let place = hash.wrapping_add(tag.into()) as usize & (weights.len() - 1);
+            prefetch(weights.as_ptr().wrapping_add(place));
+        }
     }
 
     /// The places of the weights for a candidate from the dictionary, before wrapping round.

@@ -16,6 +16,8 @@ mod sentences;
 mod spelling;
 mod table;
 mod tagger;
+#[cfg(test)]
+mod tests;
 mod transitions;
 
 pub use corpus::Corpus;

@@ -74,6 +74,12 @@ def test_writing_changes_only_the_tags(tmp_path):
     assert path.read_text() == expected
 
 
+def test_columns_from_a_spreadsheet():
+    assert tagged('Word\tTag\n""""\tPUNCT\n","\tPUNCT\n"\tPUNCT\nNew York\tPROPN\n') == [
+        [('"', "PUNCT"), (",", "PUNCT"), ('"', "PUNCT"), ("New York", "PROPN")]
+    ]
+
+
 def test_phrase_brackets_are_not_part_of_words_or_tags():
     assert tagged("[北京/ns 大学/n]nt [/w") == [[("北京", "ns"), ("大学", "n"), ("[", "w")]]
 
@@ -87,6 +93,8 @@ def test_phrase_brackets_are_not_part_of_words_or_tags():
         ("a/X b/Y\nc/X d\n", "line 2: expected word/TAG, found 'd'"),
         ("a/X b/\n", "line 1: expected word/TAG"),
         ("a\tX\nb\n", "line 2: expected a word and a tag"),
+        ("My corpus\na\tX\n", "line 1: .*title"),
+        ("tag\tword\nX\ta\n", "line 1: the word's column must come before"),
         ("These words have no tags\n", "line 1: expected word/TAG"),
     ],
 )

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from itertools import chain, groupby
+import re
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from .._arguments import one_of
@@ -13,6 +14,10 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
     from .._files import Source
+
+_HEADER = re.compile("(word|token|form)s? (tag|pos|upos|xpos|label)s?", re.IGNORECASE)
+# As a spreadsheet saves a field.
+_QUOTED = re.compile('"([^"]|"")+"')
 
 
 def read_tagged(
@@ -82,19 +87,34 @@ def _without_phrase_brackets(sentence: list[tuple[str, str]]) -> list[tuple[str,
 
 
 def _word_a_line(lines: Iterable[str], source: Source) -> Iterator[list[tuple[str, str]]]:
-    for filled, block in groupby(enumerate(lines, 1), lambda row: bool(row[1].strip())):
-        sentence = []
-        for number, line in block if filled else ():
-            match _two_columns(line):
-                case [word, tag]:
-                    sentence.append((word, tag))
-                case _ if not line.startswith("#"):
-                    raise line_error(source, number, f"expected a word and a tag, found {line!r}")
-        if sentence:
+    sentence: list[tuple[str, str]] = []
+    first_line, tabbed = 0, False
+    for number, line in enumerate(lines, 1):
+        fields = _two_columns(line)
+        if not fields and sentence:
             yield sentence
+            sentence = []
+        if not fields or (line.startswith("#") and len(fields) != 2):
+            continue
+        if len(fields) != 2:
+            raise line_error(source, number, f"expected a word and a tag, found {line!r}")
+        if not first_line:
+            first_line, tabbed = number, "\t" in line.strip()
+            if _HEADER.fullmatch(" ".join(fields)):
+                continue
+            if _HEADER.fullmatch(" ".join(reversed(fields))):
+                raise line_error(source, number, "the word's column must come before the tag's")
+        elif "\t" in line.strip() and not tabbed:
+            problem = f"has no tab, unlike line {number}; if it is a title, put # before it"
+            raise line_error(source, first_line, problem)
+        sentence.append((fields[0], fields[1]))
+    if sentence:
+        yield sentence
 
 
 def _two_columns(line: str) -> list[str]:
     """Only tabs separate the fields of a line that has them, so a word may hold spaces."""
-    fields = line.split("\t") if "\t" in line.strip() else line.split()
-    return [field.strip() for field in fields if field.strip()]
+    if "\t" not in line.strip():
+        return line.split()
+    fields = filter(None, map(str.strip, line.split("\t")))
+    return [f[1:-1].replace('""', '"') if _QUOTED.fullmatch(f) else f for f in fields]

@@ -51,7 +51,7 @@ impl Class {
 }
 
 /// Hashes of the parts of a word. All but `shape` ignore letter case, and affixes treat all digits
-/// alike. An affix longer than the word stands for the whole word.
+/// alike. Combining accents are skipped.
 #[derive(Debug, Default, Clone, Copy)]
 pub(crate) struct Form {
     pub(crate) lower: u64,
@@ -69,7 +69,8 @@ impl Form {
         let mut form = Self::default();
         let (mut first, mut last) = ([0; PREFIXES], [0; SUFFIXES]);
         let (mut capitals, mut small, mut previous) = (0, 0, 0);
-        for c in word.chars() {
+        let is_accent = |c: &char| ('\u{300}'..='\u{36F}').contains(c);
+        for c in word.chars().filter(|c| !is_accent(c)) {
             let (class, lower) = Class::of(c);
             form.lower = mix(form.lower, lower.into());
             let plain = if class == Class::Digit { '0' } else { lower };

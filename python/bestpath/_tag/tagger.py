@@ -144,7 +144,9 @@ class Tagger:
             self, sentences: Iterable[Iterable[str]], threads: int | None = None
         ) -> list[list[tuple[str, str]]]: ...
 
-    def tag_batch(self, sentences: Column | Iterable[Iterable[str]], threads: int | None = None) -> Any:
+    def tag_batch(
+        self, sentences: Column | Iterable[Iterable[str]], threads: int | None = None
+    ) -> Any:
         """`tag` for each sentence, on up to `threads` threads (all the CPUs by default).
 
         A column such as `Segmenter.cut_batch` makes gives a column of lists of `{word, tag}`.

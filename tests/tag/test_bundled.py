@@ -1,0 +1,102 @@
+import pickle
+import subprocess
+import sys
+
+import pytest
+
+import bestpath as bp
+from bestpath.corpus import read_tagged
+
+
+def slashed(text, lang="en", **options):
+    return " ".join(f"{word}/{tag}" for word, tag in bp.tag(text, lang, **options))
+
+
+def test_english():
+    assert slashed("They can’t book a flight. I read the book 😀") == (
+        "They/PRON ca/AUX n’t/PART book/VERB a/DET flight/NOUN ./PUNCT "
+        "I/PRON read/VERB the/DET book/NOUN 😀/SYM"
+    )
+    assert slashed("DO NOT OPEN THE DOOR") == "DO/AUX NOT/PART OPEN/VERB THE/DET DOOR/NOUN"
+    assert slashed("She sells shells.", "en-ptb") == "She/PRP sells/VBZ shells/NNS ./."
+
+
+def test_chinese_in_either_script():
+    assert slashed("我们在图书馆 买了书。", "zh") == (
+        "我们/PRON 在/ADP 图书馆/NOUN 买/VERB 了/AUX 书/NOUN 。/PUNCT"
+    )
+    assert slashed("我們在圖書館買了書。", "zh") == (
+        "我們/PRON 在/ADP 圖書館/NOUN 買/VERB 了/AUX 書/NOUN 。/PUNCT"
+    )
+
+
+def test_user_words_stay_whole():
+    segmenter = bp.Segmenter.bundled("zh").with_words(["QX-7型", "Blue Heron"])
+    words = [word for word, _ in bp.tag("新款QX-7型水泵用Blue Heron", "zh", segmenter=segmenter)]
+    assert {"QX-7型", "Blue Heron"} <= set(words)
+
+
+def test_each_sentence_of_a_text_is_tagged_alone():
+    parts = ["Things to do", "Book a room.", "Pack!"]
+    assert bp.tag("Things to do\n\nBook a room. Pack!") == [p for s in parts for p in bp.tag(s)]
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_odd_text(lang):
+    for text in "", " \n\t", "\0", "a\ud800b 中", "好" * 100_000:
+        assert "".join(word for word, _ in bp.tag(text, lang)) == "".join(text.split())
+    for value in None, float("nan"), b"text", ["a"]:
+        with pytest.raises(TypeError, match="expected text"):
+            bp.tag(value, lang)
+
+
+def test_unknown_names_list_the_choices():
+    with pytest.raises(ValueError, match=r"lang must be one of 'en', .*'zh'"):
+        bp.tag("text", "fr")
+
+
+def test_a_bundled_model_pickles_by_name():
+    tagger = bp.Tagger.bundled("en")
+    assert len(pickle.dumps(tagger)) < 200
+    assert pickle.loads(pickle.dumps(tagger)) is tagger
+    restore, (name, checksum) = tagger.__reduce__()
+    with pytest.raises(bp.ModelFileError, match="differs from the one that was pickled"):
+        restore(name, checksum ^ 1)
+
+
+def test_first_use_is_silent_and_needs_no_numpy():
+    code = (
+        "import sys, bestpath as bp; bp.tag('a'); bp.tag('a', 'zh');"
+        "sys.exit('numpy' in sys.modules)"
+    )
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True)
+    assert (run.returncode, run.stdout, run.stderr) == (0, b"", b"")
+
+
+@pytest.mark.parametrize(
+    ("name", "corpus", "floor"),
+    [
+        ("en", "UD_English-EWT/en_ewt", 0.952),
+        ("en-ptb", "UD_English-EWT/en_ewt", 0.949),
+        ("zh", "UD_Chinese-GSDSimp/zh_gsdsimp", 0.86),
+    ],
+)
+def test_accuracy(data, name, corpus, floor):
+    test = data / "ud" / f"{corpus}-ud-test.conllu.gz"
+    assert bp.Tagger.bundled(name).evaluate(test).accuracy >= floor
+
+
+def test_trained_models_reach_their_floors_with_either_search(data):
+    train, test = (
+        list(read_tagged(data / f"ud/UD_English-EWT/en_ewt-ud-{part}.conllu.gz"))
+        for part in ("train", "test")
+    )
+    for tagger, floor in [
+        (bp.Tagger.train(train, "hmm", order=1), 0.915),
+        (bp.Tagger.train(train, "hmm"), 0.932),
+        (bp.Tagger.train(train), 0.952),
+    ]:
+        assert tagger.evaluate(test).accuracy >= floor
+        for sentence in test:
+            words = [word for word, _ in sentence]
+            assert tagger.tag(words, "astar") == tagger.tag(words, "viterbi")

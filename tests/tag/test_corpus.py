@@ -32,7 +32,7 @@ SAVED_AS = {
     "spaces for tabs": lambda text: text.replace("\t", "   ").encode(),
     "trailing blanks": lambda text: text.replace("\n", " \t\n").encode(),
     "more blank lines": lambda text: ("\n\n" + text.replace("\n\n", "\n\n\n\n")).encode(),
-    "a comment on top": lambda text: ("# My tagged corpus\n" + text).encode(),
+    "a comment on top": lambda text: ("# My tagged corpus\n# Draft\n" + text).encode(),
 }
 
 

@@ -94,7 +94,7 @@ def _word_a_line(lines: Iterable[str], source: Source) -> Iterator[list[tuple[st
         if not fields and sentence:
             yield sentence
             sentence = []
-        if not fields or (line.startswith("#") and len(fields) != 2):
+        if not fields or _is_comment(line, fields):
             continue
         if len(fields) != 2:
             raise line_error(source, number, f"expected a word and a tag, found {line!r}")
@@ -110,6 +110,12 @@ def _word_a_line(lines: Iterable[str], source: Source) -> Iterator[list[tuple[st
         sentence.append((fields[0], fields[1]))
     if sentence:
         yield sentence
+
+
+def _is_comment(line: str, fields: list[str]) -> bool:
+    """`# my corpus` and `# corpus` are comments; `# SYM` is the word # with its tag."""
+    is_tagged = len(fields) == 2 and ("\t" in line.strip() or fields[1] == fields[1].upper())
+    return line.startswith("#") and not is_tagged
 
 
 def _two_columns(line: str) -> list[str]:

@@ -73,7 +73,18 @@ def test_what_belongs_to_the_word(line, entry):
 
 
 def test_jiebas_rule_for_tags_is_an_option():
-    assert parsed("云杉协议 mine", any_lowercase_tag=True) == [("云杉协议", None, "mine")]
+    assert parsed("云杉协议 mine", like_jieba=True) == [("云杉协议", None, "mine")]
+
+
+def test_a_spaced_tag_among_tabs_is_refused():
+    with pytest.raises(ValueError, match="has spaces between its fields"):
+        parsed("云杉协议\t5\n杭研 nz")
+
+
+@pytest.mark.parametrize("word", ["1,3,5-三甲苯", "N,N,N-三甲基", "iPhone 15 Pro"])
+def test_a_word_in_a_plain_list_that_looks_like_fields(word):
+    words = ["云杉协议", word, "杭研"]
+    assert parsed("\n".join(words)) == [(word, None, None) for word in words]
 
 
 @pytest.mark.parametrize(

@@ -12,17 +12,18 @@ if TYPE_CHECKING:
 
 
 def read_dictionary(
-    source: Source, *, encoding: str | None = None, any_lowercase_tag: bool = False
+    source: Source, *, encoding: str | None = None, like_jieba: bool = False
 ) -> list[tuple[str, float | None, str | None]]:
     """The (word, count, tag) of each line, in order, with `None` for what a line leaves out.
 
     A line is `word [count] [tag]`, and tabs, commas or spaces separate the fields. With spaces, a
-    last field that follows no count is a tag only if it is one of jieba's, or with
-    `any_lowercase_tag` if it is made of lower-case letters; otherwise it is part of the word.
+    last field that follows no count is a tag only if it is one of jieba's; otherwise it is part of
+    the word. `like_jieba` follows jieba instead: any lower-case letters there are a tag, the line
+    `Python 3.7` is one word, and lines with spaces may stand among lines with tabs.
     """
     text = b"".join(read_blocks(source, encoding)).decode()
     name = source_name(source)
     try:
-        return parse_dictionary(text, name.lower().endswith((".csv", ".csv.gz")), any_lowercase_tag)
+        return parse_dictionary(text, name.lower().endswith((".csv", ".csv.gz")), like_jieba)
     except ValueError as error:
         raise ValueError(f"{name}, {error}") from None

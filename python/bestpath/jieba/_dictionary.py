@@ -46,7 +46,7 @@ def is_bundled(source: Source) -> bool:
 def read_lines(source: Source, encoding: str | None) -> list[Line]:
     from ..corpus import read_dictionary
 
-    entries = read_dictionary(source, encoding=encoding, any_lowercase_tag=True)
+    entries = read_dictionary(source, encoding=encoding, like_jieba=True)
     for word, count, _ in entries:
         if count is not None and not (count.is_integer() and count <= MAX_COUNT):
             raise _file_error(source, f"the count of {word!r} must be a whole number, got {count}")

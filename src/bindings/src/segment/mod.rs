@@ -18,9 +18,9 @@ fn parse_dictionary(
     py: Python<'_>,
     text: &str,
     csv: bool,
-    any_lowercase_tag: bool,
+    like_jieba: bool,
 ) -> PyResult<Vec<EntryFields>> {
-    let entries = detach(py, || dictionary::parse(text, Dialect { csv, any_lowercase_tag }))?;
+    let entries = detach(py, || dictionary::parse(text, Dialect { csv, like_jieba }))?;
     Ok(entries.into_iter().map(|entry| (entry.word, entry.count, entry.tag)).collect())
 }
 

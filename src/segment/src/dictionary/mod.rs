@@ -23,8 +23,9 @@ pub struct Entry {
 pub struct Dialect {
     /// The file is a CSV, even if it has a single column.
     pub csv: bool,
-    /// Any last field of lower-case letters is a tag, as jieba has it.
-    pub any_lowercase_tag: bool,
+    /// As in jieba, any last field of lower-case letters is a tag, `Python 3.7` has no count, and
+    /// spaces separate a line's fields even if other lines have tabs.
+    pub like_jieba: bool,
 }
 
 /// An entry, or what is wrong with its line.
@@ -47,7 +48,7 @@ pub fn parse(text: &str, dialect: Dialect) -> Result<Vec<Entry>> {
     let mut entries = Vec::with_capacity(lines.len());
     for &(number, line) in &lines[header.map_or(0, |index| index + 1)..] {
         let parsed = match &mut table {
-            Some(table) => table.parse(line),
+            Some(table) => table.parse(line, dialect),
             None => Some(spaced::parse(line, dialect)),
         };
         if let Some(parsed) = parsed {

@@ -18,17 +18,24 @@ pub(super) fn parse(line: &str, dialect: Dialect) -> Parsed {
 pub(super) fn split(line: &str, dialect: Dialect) -> (&str, Option<f64>, Option<&str>) {
     let Some((rest, last)) = split_last(line) else { return (line, None, None) };
     let earlier = split_last(rest);
-    if let Some(count) = number(last) {
+    let count_after = |word: &str, field: &str| {
+        let is_version = dialect.like_jieba && word.is_ascii() && field.contains('.');
+        number(field).filter(|_| !is_version)
+    };
+    if let Some(count) = count_after(rest, last) {
         return match earlier {
             Some((word, tag)) if is_tag_after(word, tag) => (word, Some(count), Some(tag)),
             _ => (rest, Some(count), None),
         };
     }
-    if let Some((word, count)) = earlier.and_then(|(word, field)| Some((word, number(field)?))) {
+    if let Some((word, field)) = earlier
+        && let Some(count) = count_after(word, field)
+        && !ends_name(word, last)
+    {
         return (word, Some(count), Some(last));
     }
     let is_lowercase = last.bytes().all(|byte| byte.is_ascii_lowercase());
-    if is_tag_after(rest, last) || (dialect.any_lowercase_tag && is_lowercase) {
+    if is_tag_after(rest, last) || (dialect.like_jieba && is_lowercase) {
         return (rest, None, Some(last));
     }
     (line, None, None)
@@ -43,6 +50,12 @@ fn is_tag_after(word: &str, field: &str) -> bool {
     let is_initial =
         matches!(field.as_bytes(), [b'A'..=b'Z']) && word.ends_with(|c: char| c.is_ascii());
     is_known_tag(field) && !is_initial
+}
+
+/// Whether `field` is rather the end of a name, as in `iPhone 15 Pro`, than a tag after a count.
+fn ends_name(word: &str, field: &str) -> bool {
+    let is_capitalised = matches!(field.as_bytes(), [b'A'..=b'Z', b'a'..=b'z', ..]);
+    word.is_ascii() && is_capitalised && !is_known_tag(field)
 }
 
 /// Whether a supposed word is rather an entry with more after it, unlike `iPhone 15 Pro Max`.

@@ -49,7 +49,10 @@ impl Table {
         let (rows, others): (Vec<&str>, Vec<&str>) = lines.iter().partition(|line| is_row(line));
         let has_count = |line: &str| spaced::split(line.trim(), Dialect::default()).1.is_some();
         let against = others.iter().filter(|line| line.contains(self.separator) || has_count(line));
-        rows.len() > against.count()
+        // A few lines like `1,3,5-三甲苯` among plain words are words too, not broken rows.
+        let is_broken = |row: &&str| matches!(self.parse(row, Dialect::default()), Some(Err(_)));
+        let are_words = rows.len() < others.len() && rows.iter().all(is_broken);
+        rows.len() > against.count() && !are_words
     }
 
     /// Whether `line` is a header. If so, it says which columns hold what.
@@ -58,8 +61,11 @@ impl Table {
     }
 
     /// The entry of a row, unless all its cells are empty.
-    pub fn parse(&self, line: &str) -> Option<Parsed> {
+    pub fn parse(&self, line: &str, dialect: Dialect) -> Option<Parsed> {
         let cells = self.split(line);
+        if dialect.like_jieba && cells.contains(&line.trim().into()) {
+            return Some(spaced::parse(line, dialect));
+        }
         let word = cells.get(self.header.word).map_or("", |word| word);
         let others = cells
             .iter()
@@ -117,11 +123,11 @@ impl Table {
     }
 }
 
-/// Whether a row's only cell reads as `word count tag` or `词语 count`, unlike `iPhone 15`.
+/// Whether a lone cell reads as `word count tag`, `词语 count` or `词语 tag`, unlike `iPhone 15`.
 fn is_spaced_entry(cell: &str) -> bool {
     match spaced::split(cell, Dialect::default()) {
         (_, Some(_), Some(tag)) => is_known_tag(tag),
-        (word, Some(_), None) => !word.is_ascii(),
+        (word, Some(_), None) | (word, None, Some(_)) => !word.is_ascii(),
         _ => false,
     }
 }

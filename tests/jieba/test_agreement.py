@@ -25,6 +25,14 @@ FRAGMENTS = st.one_of(
 TEXTS = st.lists(FRAGMENTS, max_size=10).map("".join)
 
 
+def tagger_of(path):
+    """jieba's tagger with the main dictionary at `path`."""
+    tagger = fresh_tagger()
+    tagger.tokenizer.FREQ, tagger.tokenizer.total = tagger.gen_pfdict(path.open("rb"))
+    tagger.load_word_tag(path.open("rb"))
+    return tagger
+
+
 @settings(max_examples=200)
 @given(TEXTS)
 def test_mixed_text(text):
@@ -60,11 +68,7 @@ def test_dictionary_changes(text, data):
 def test_small_main_dictionaries_full_of_ties(tmp_path_factory, counts, text):
     path = tmp_path_factory.getbasetemp() / "ties.txt"
     path.write_text("".join(f"{w} {n} v\n" for w, n in {"戊": 2, **counts}.items()), "utf-8")
-    theirs = fresh_tagger()
-    tokenizer = theirs.tokenizer
-    tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(path.open("rb"))
-    theirs.load_word_tag(path.open("rb"))
-    assert_same_tokens(jieba.Tokenizer(path), theirs, text)
+    assert_same_tokens(jieba.Tokenizer(path), tagger_of(path), text)
 
 
 @pytest.mark.parametrize("length", [1025, 1026, 2500])
@@ -90,18 +94,46 @@ def test_a_sample_of_real_text(data, name, prefix):
         assert_same_tokens(ours, theirs, line)
 
 
-def test_a_user_dictionary():
-    lines = [
-        "云计算 5",
-        "李小福 2 nr",
-        "easy_install 3 eng",
-        "台中",
-        "凱特琳 brand",
-        "Blue Heron认证 20",
-    ]
-    lines += ["大厦 0", "", "云计算 90", "中将", "# 4", "1,000 7 m", "C# nz"]
+@pytest.mark.parametrize(
+    "content",
+    [
+        "云计算 5\n李小福 2 nr\neasy_install 3 eng\n台中\n凱特琳 brand\nBlue Heron认证 20",
+        "大厦 0\n\n云计算 90\n中将\n# 4\n1,000 7 m\nC# nz\n云计算 5",
+        "云杉协议 5\t\n杭研 nz\n\teasy_install 3\n台中 7 ns",
+        "云杉协议\n1,3,5-三甲苯\n杭研 nz\nN,N,N-三甲基\n台中",
+        "Python 3.7\nWeb 2.0\nUSB 3.0 nz\niPhone 15 Pro\nWindows 10\nVitamin C\n云杉协议",
+    ],
+)
+def test_a_user_dictionary(content):
     ours, theirs = jieba.Tokenizer(), fresh_tagger()
-    ours.load_userdict(lines)
-    theirs.load_userdict(lines)
+    ours.load_userdict(content.split("\n"))
+    theirs.load_userdict(content.split("\n"))
     assert ours.total == theirs.total
-    assert_same_tokens(ours, theirs, "".join(lines))
+    assert_same_tokens(ours, theirs, content)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "研究 5 NR\n生命 3 Ng\n起源 2 NN\n",
+        "研究 5 n,v\n生命 3 v,n\n, 2 ,\n",
+        "研究 5 7\n生命 3 0.25\n研究生 9007199254740993 1\n",
+    ],
+)
+def test_a_main_dictionary_s_third_field_is_the_tag_as_written(tmp_path, content):
+    path = tmp_path / "main.txt"
+    path.write_text(content, "utf-8")
+    ours, theirs = jieba.Tokenizer(path), tagger_of(path)
+    assert (ours.FREQ.copy(), ours.total) == (theirs.FREQ, theirs.total)
+    assert_same_tokens(ours, theirs, "研究生命起源,")
+
+
+def test_a_deleted_word_that_is_added_again():
+    ours, theirs = jieba.Tokenizer(), fresh_tagger()
+    for tokenizer in (ours, theirs):
+        tokenizer.del_word("王小明")
+        tokenizer.add_word("王小明", 1)
+        for character in "王小明":
+            tokenizer.add_word(character, 10**7)
+    assert "王小明" in [word for word, _ in theirs.cut("是王小明的")]
+    assert_same_tokens(ours, theirs, "是王小明的")

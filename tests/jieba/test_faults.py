@@ -38,12 +38,15 @@ def test_full_mode_neither_invents_text_nor_yields_empty_strings(added, text, ex
         "云杉协议 50 NZ\n\n",
         "\ufeff云杉协议 50 nz\n",
         "云杉协议,50,nz\n",
+        "云杉协议, 50, nz\n",
+        "杭研 3 nz\n云杉协议\t50\tnz\n",
     ],
 )
 def test_untidy_dictionaries_load_like_a_clean_one(tmp_path, content):
     path = tmp_path / "words.txt"
     path.write_bytes(content.encode())
-    tokenizers = [jieba.Tokenizer(path)]
+    # In a main dictionary jieba reads an upper-case tag, and keeps its case.
+    tokenizers = [] if "NZ" in content else [jieba.Tokenizer(path)]
     files = [io.BytesIO(content.encode()), io.StringIO(content)]
     for source in (path, str(path), *files, content.splitlines()):
         tokenizers.append(jieba.Tokenizer())
@@ -97,6 +100,8 @@ def test_starting_prints_nothing_writes_nothing_and_imports_little(tmp_path):
     ("attempt", "error", "advice"),
     [
         (lambda: import_module("bestpath.jieba.analyse"), ImportError, "TfidfVectorizer"),
+        (lambda: import_module("bestpath.jieba.finalseg"), ImportError, "runs the HMM"),
+        (lambda: jieba.dt.gen_pfdict, AttributeError, "set_dictionary"),
         (lambda: jieba.analyse, AttributeError, "TfidfVectorizer"),
         (jieba.enable_paddle, NotImplementedError, "bestpath.cut"),
         (lambda: jieba.cut("好", use_paddle=True), NotImplementedError, "bestpath.cut"),

@@ -24,6 +24,36 @@ def test_cutting_is_lazy_and_takes_bytes():
     assert list(words) == ["云杉协议"]
 
 
+def test_a_generator_cuts_a_long_text_as_it_is_read():
+    tokenizer, text = jieba.Tokenizer(), "签了云杉协议。\r\n" * 20_000
+    assert list(tokenizer.cut(text)) == tokenizer.lcut(text)
+    assert list(posseg.cut(text)) == posseg.lcut(text)
+    places = tokenizer.tokenize(text)
+    assert next(places) == ("签了", 0, 2)
+    tokenizer.add_word("云杉协议")
+    rest = list(places)
+    assert rest[-3] == ("云杉协议", len(text) - 7, len(text) - 3)
+    assert all(text[start:end] == word for word, start, end in rest)
+
+
+def test_marking_a_tokenizer_uninitialized_drops_its_changes():
+    tokenizer = jieba.Tokenizer()
+    tokenizer.add_word("云杉协议")
+    tokenizer.initialized = False
+    tokenizer.initialize()
+    assert (tokenizer.FREQ.get("云杉协议"), tokenizer.total) == (None, jieba.dt.total)
+    assert tokenizer.initialized
+
+
+@pytest.mark.parametrize("base", [jieba.Tokenizer, posseg.POSTokenizer])
+def test_lcut_follows_the_cut_of_a_subclass(base):
+    class Reversed(base):
+        def cut(self, sentence, **options):
+            return reversed(list(super().cut(sentence, **options)))
+
+    assert Reversed().lcut("我爱北京", HMM=False) == base().lcut("我爱北京")[::-1]
+
+
 def test_the_module_s_functions_share_one_dictionary():
     try:
         jieba.add_word("云杉协议", 7, "nz")
@@ -64,6 +94,9 @@ def test_a_bad_file_changes_nothing(tmp_path):
         tokenizer.load_userdict(path)
     path.write_text("云杉协议 5\n杭研\n", "utf-8")
     with pytest.raises(ValueError, match="'杭研' has no count"):
+        tokenizer.set_dictionary(path)
+    path.write_text("\n", "utf-8")
+    with pytest.raises(ValueError, match="has no words"):
         tokenizer.set_dictionary(path)
     assert (tokenizer.dictionary, tokenizer.FREQ.get("云杉协议")) == (None, None)
 

@@ -21,20 +21,38 @@ MODEL = Model(_container)
 CHECKSUM = _container.checksum
 
 
-def open_dictionary(source: Source | None, encoding: str | None) -> Dictionary:
-    """A main dictionary: the bundled one, or the words of `source` alone."""
-    if source is None or is_bundled(source):
+def open_dictionary(path: str | None, encoding: str | None) -> Dictionary:
+    """A main dictionary: the bundled one, or the words of the file alone."""
+    if path is None or is_bundled(path):
         return Dictionary(MODEL, True)
     rows = []
-    for word, count, tag in read_lines(source, encoding):
+    for word, count, tag in _read_as_jieba_does(path, encoding) or read_lines(path, encoding):
         if count is None:
             raise _file_error(
-                source,
+                path,
                 f"{word!r} has no count, which a main dictionary needs for every word; "
                 "load_userdict takes words without counts",
             )
         rows.append((word, count, tag, False))
+    if not rows:
+        raise _file_error(path, "the dictionary has no words")
     return Dictionary.restore(MODEL, False, sum(row[1] for row in rows), rows)
+
+
+def _read_as_jieba_does(path: str, encoding: str | None) -> list[Line] | None:
+    """The lines of a main dictionary if all start with `word count`, whatever fields follow."""
+    import re
+
+    from .. import _files
+
+    # A comma after a word makes the line a CSV's.
+    form = re.compile(r"\s*(\S*[^\s,]|,) ([0-9]{1,19})(?!\S)\s*(\S+)?")
+    lines: list[Line] = []
+    for line in filter(str.strip, _files.read_lines(path, encoding)):
+        if not (fields := form.match(line)):
+            return None
+        lines.append((fields[1], int(fields[2]), fields[3]))
+    return lines
 
 
 def is_bundled(source: Source) -> bool:
@@ -49,7 +67,8 @@ def read_lines(source: Source, encoding: str | None) -> list[Line]:
     entries = read_dictionary(source, encoding=encoding, like_jieba=True)
     for word, count, _ in entries:
         if count is not None and not (count.is_integer() and count <= MAX_COUNT):
-            raise _file_error(source, f"the count of {word!r} must be a whole number, got {count}")
+            problem = f"the count of {word!r} must be a whole number below 2**64, got {count}"
+            raise _file_error(source, problem)
     return [(word, None if count is None else int(count), tag) for word, count, tag in entries]
 
 

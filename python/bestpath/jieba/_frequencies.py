@@ -31,6 +31,9 @@ class Frequencies(Mapping[str, int]):
     def __len__(self) -> int:
         return len(self._keys())
 
+    def copy(self) -> dict[str, int]:
+        return dict(self)
+
     def _keys(self) -> dict[str, None]:
         words = (row[0] for row in self._words.rows())
         return {word[: last + 1]: None for word in words for last in range(len(word))}

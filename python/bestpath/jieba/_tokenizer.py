@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 
     Token = TypeVar("Token")
 
+PART_LENGTH = 1 << 16
+"""A generator cuts about so many characters ahead of its reader, for each thread."""
+
 
 class Tokenizer(_unsupported.Guarded):
     """Cuts text as jieba's Tokenizer does, with the bundled dictionary or the file `dictionary`.
@@ -26,7 +29,6 @@ class Tokenizer(_unsupported.Guarded):
     Threads may share one, even while words are added. It pickles with its added words.
     """
 
-    initialized = True
     # Where jieba would keep its cache. There is none here, so any value is as good as another.
     tmp_dir: str | None = None
     cache_file: str | None = None
@@ -34,6 +36,9 @@ class Tokenizer(_unsupported.Guarded):
     def __init__(self, dictionary: FilePath | None = None, *, encoding: str | None = None) -> None:
         self._threads = 1
         self.set_dictionary(dictionary, encoding=encoding)
+
+    def __init_subclass__(cls) -> None:
+        list_overridden(cls, "cut", "cut_for_search")
 
     def cut(
         self,
@@ -48,7 +53,7 @@ class Tokenizer(_unsupported.Guarded):
         """
         if use_paddle:
             raise _unsupported.paddle_error()
-        return lazily(Tokenizer.lcut, self, sentence, cut_all, HMM)
+        return self._lazily(sentence, lambda part, _: Tokenizer.lcut(self, part, cut_all, HMM))
 
     def lcut(
         self,
@@ -65,7 +70,7 @@ class Tokenizer(_unsupported.Guarded):
 
     def cut_for_search(self, sentence: str | bytes, HMM: bool = True) -> Iterator[str]:
         """Yield each word, after the dictionary words of two or three characters inside it."""
-        return lazily(Tokenizer.lcut_for_search, self, sentence, HMM)
+        return self._lazily(sentence, lambda part, _: Tokenizer.lcut_for_search(self, part, HMM))
 
     def lcut_for_search(self, sentence: str | bytes, HMM: bool = True) -> list[str]:
         """`cut_for_search` as a list."""
@@ -78,7 +83,21 @@ class Tokenizer(_unsupported.Guarded):
         if not isinstance(unicode_sentence, str):  # ValueError, because jieba's callers catch that.
             raise ValueError(f"tokenize expected text (str), got {type(unicode_sentence).__name__}")
         one_of("mode", mode, ("default", "search"))
-        return lazily(self._words.tokenize, unicode_sentence, mode == "search", HMM, self._threads)
+        search = mode == "search"
+        return self._lazily(
+            unicode_sentence,
+            lambda part, start: self._words.tokenize(part, start, search, HMM, self._threads),
+        )
+
+    def _lazily(
+        self, sentence: str | bytes, cut: Callable[[str, int], list[Token]]
+    ) -> Iterator[Token]:
+        """Yield from `cut(part, start)` for runs of whole lines, so that few tokens are held."""
+        text, start = as_text("sentence", sentence), 0
+        while start < len(text):
+            end = text.find("\n", start + PART_LENGTH * self._threads) + 1 or len(text)
+            yield from cut(text[start:end], start)
+            start = end
 
     def add_word(self, word: str | bytes, freq: int | None = None, tag: str | None = None) -> None:
         """Add `word` or change its count. By default the count is just enough to keep it whole."""
@@ -117,7 +136,7 @@ class Tokenizer(_unsupported.Guarded):
         """Replace every word by the `word count [tag]` lines of a file, or by the bundled ones."""
         path = None if dictionary_path is None else os.path.abspath(dictionary_path)
         self._words = _dictionary.open_dictionary(path, encoding)
-        self._path = path
+        self._path, self._encoding = path, encoding
 
     def initialize(self, dictionary: FilePath | None = None) -> None:
         """Switch to `dictionary`, unless it is in use already. Nothing else needs setting up."""
@@ -133,6 +152,16 @@ class Tokenizer(_unsupported.Guarded):
             return open(self.dictionary, "rb")
         rows = sorted(Dictionary(_dictionary.MODEL, True).rows())
         return io.BytesIO("".join(f"{word} {n} {tag}\n" for word, n, tag, _ in rows).encode())
+
+    @property
+    def initialized(self) -> bool:
+        """Always true. Setting it to false drops every change to the words, as in jieba."""
+        return True
+
+    @initialized.setter
+    def initialized(self, value: bool) -> None:
+        if not value:
+            self.set_dictionary(self._path, encoding=self._encoding)
 
     @property
     def dictionary(self) -> str | None:
@@ -153,6 +182,7 @@ class Tokenizer(_unsupported.Guarded):
 
     # jieba's insides. A `__getattr__` could explain them too, but would slow every call.
     calc = _unsupported.attribute("calc")
+    gen_pfdict = _unsupported.attribute("gen_pfdict")
     get_DAG = _unsupported.attribute("get_DAG")
     user_word_tag_tab = _unsupported.attribute("user_word_tag_tab")
 
@@ -169,9 +199,15 @@ class Tokenizer(_unsupported.Guarded):
         return f"<Tokenizer dictionary={self.dictionary!r}>"
 
 
-def lazily(cut: Callable[..., list[Token]], *arguments: object) -> Iterator[Token]:
-    """A generator, which like jieba's sees the dictionary as it is when the first token is read."""
-    yield from cut(*arguments)
+def list_overridden(subclass: type, *names: str) -> None:
+    """As in jieba, `lcut` and its like list the generators `names` that `subclass` overrides."""
+
+    def listing(name: str) -> Callable[..., list[object]]:
+        return lambda self, *args, **kwargs: list(getattr(self, name)(*args, **kwargs))
+
+    for name in names:
+        if name in vars(subclass) and f"l{name}" not in vars(subclass):
+            setattr(subclass, f"l{name}", listing(name))
 
 
 def as_text(name: str, value: str | bytes) -> str:
@@ -183,7 +219,8 @@ def as_text(name: str, value: str | bytes) -> str:
         return value.decode()
     except UnicodeDecodeError as error:
         raise ValueError(
-            f"{name}: byte {error.start} is not UTF-8; decode it first, as in .decode('gbk')"
+            f"{name}: byte {error.start} is not UTF-8, and unlike jieba this module does not "
+            "guess at GBK; decode the bytes first, as in .decode('gbk')"
         ) from None
 
 

@@ -19,6 +19,7 @@ ADVICE = {
     "dictionary": "call set_dictionary(path)",
     "finalseg": "cut(text) runs the HMM wherever the dictionary has no word",
     "FREQ": f"read counts with get_FREQ(word) or dt.FREQ; {_COUNTS}",
+    "gen_pfdict": "call set_dictionary(path)",
     "get_DAG": _LATTICE,
     "re_eng": _BLOCKS,
     "re_han_default": _BLOCKS,

@@ -7,7 +7,7 @@ import sys
 from .. import jieba
 from .._core.jieba import pair
 from . import _unsupported
-from ._tokenizer import Tokenizer, as_text, lazily
+from ._tokenizer import Tokenizer, as_text, list_overridden
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,13 +26,16 @@ class POSTokenizer(_unsupported.Guarded):
             raise TypeError(f"tokenizer must be a bestpath.jieba.Tokenizer, got {tokenizer!r}")
         self.tokenizer = tokenizer or Tokenizer()
 
+    def __init_subclass__(cls) -> None:
+        list_overridden(cls, "cut")
+
     def cut(
         self, sentence: str | bytes, HMM: bool = True, use_paddle: bool = False
     ) -> Iterator[pair]:
         """Yield a `pair` for each word. `HMM` also finds and tags words not in the dictionary."""
         if use_paddle:
             raise _unsupported.paddle_error()
-        return lazily(POSTokenizer.lcut, self, sentence, HMM)
+        return self.tokenizer._lazily(sentence, lambda part, _: POSTokenizer.lcut(self, part, HMM))
 
     def lcut(self, sentence: str | bytes, HMM: bool = True, use_paddle: bool = False) -> list[pair]:
         """`cut` as a list."""

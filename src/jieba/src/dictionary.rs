@@ -13,7 +13,7 @@ pub struct Listing {
     /// With 0 the word is no candidate.
     pub count: u64,
     pub tag: Option<Tag>,
-    /// The HMMs may not join the word. As in jieba, adding it again does not lift that.
+    /// The HMM that cuts may not join the word. As in jieba, adding it again does not lift that.
     pub deleted: bool,
 }
 

@@ -1,4 +1,5 @@
-//! Shares a long text among threads. No token spans a line end, so the result is the same.
+//! Cuts a long text in parts, which threads can share and between which it can be interrupted.
+//! No token spans a line end, so the result is the same.
 
 use bestpath_segment::MAX_TEXT_LENGTH;
 use bestpath_support::{Result, invalid, parallel};
@@ -20,7 +21,7 @@ pub(crate) fn by_lines<Token: Send>(
     if text.len() > MAX_TEXT_LENGTH {
         return Err(invalid!("a text has at most {MAX_TEXT_LENGTH} characters; cut it in parts"));
     }
-    if threads == 1 || text.len() <= JOB_LENGTH {
+    if text.len() <= JOB_LENGTH {
         return cut(text, scratch);
     }
     let mut jobs = Vec::new();

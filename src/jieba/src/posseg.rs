@@ -83,7 +83,12 @@ impl Tagger<'_> {
                 continue;
             }
             for (word, tag) in model.tag_hmm.cut(text, run, columns, &mut self.pacer)? {
-                if word.len() > 1 && dictionary.was_deleted(&text[word.clone()]) {
+                let spelling = &text[word.clone()];
+                // Unlike in `cut`, a deleted word that was added again may be joined, as in jieba.
+                if word.len() > 1
+                    && dictionary.was_deleted(spelling)
+                    && !dictionary.contains(spelling)
+                {
                     self.look_up_each(word);
                 } else {
                     self.words.push((word, tag));

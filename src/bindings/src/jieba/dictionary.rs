@@ -120,16 +120,19 @@ impl Dictionary {
         })
     }
 
+    /// `offset` is where `text` starts in the caller's text.
     fn tokenize<'py>(
         &self,
         text: &Bound<'py, PyAny>,
+        offset: usize,
         search: bool,
         hmm: &Bound<'py, PyAny>,
         threads: usize,
     ) -> PyResult<Vec<(Bound<'py, PyAny>, usize, usize)>> {
         self.spans(text, mode(search, hmm)?, threads, |text, points, spans| {
-            let placed =
-                |span: Span| Ok((token(text, points, span.clone())?, span.start, span.end));
+            let placed = |span: Span| {
+                Ok((token(text, points, span.clone())?, offset + span.start, offset + span.end))
+            };
             spans.into_iter().map(placed).collect()
         })
     }

@@ -42,7 +42,7 @@ impl Search {
         tick: &(dyn Fn() -> Result<()> + Sync),
     ) -> Result<Run> {
         let mut rng = Rng::new(self.seed);
-        let sample = Sample::new(model, data, &mut rng)?;
+        let sample = Sample::new(model, data, self.fresh, &mut rng)?;
         let has_choice = self.fresh.locations && !sample.labels_every_state();
         let starts = if has_choice && self.max_iterations > 0 { self.starts.max(1) } else { 1 };
         let seeds: Vec<_> = (0..starts).map(|_| rng.next_u64()).collect();
@@ -90,7 +90,7 @@ impl Run {
         let statistics = model.statistics(data, 1)?;
         let objective = statistics.log_likelihood + model.log_prior();
         let emitted = &statistics.sums[statistics.sums.len() - model.family.sum_count()..];
-        self.merit = objective - model.family.spurious_gain(emitted, &sample.resolution);
+        self.merit = objective - model.family.spurious_gain(emitted, sample);
         self.history.push(objective);
         self.model = model.maximized(&statistics.sums)?;
         Ok(())

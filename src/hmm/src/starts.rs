@@ -37,14 +37,16 @@ pub struct Sample<'a> {
 }
 
 impl<'a> Sample<'a> {
-    pub(crate) fn new(model: &Model, data: &'a Data, rng: &mut Rng) -> Result<Self> {
+    /// Only as much of a sample as it takes to initialise what is `fresh`.
+    pub(crate) fn new(model: &Model, data: &'a Data, fresh: Fresh, rng: &mut Rng) -> Result<Self> {
         let features = model.family.features();
         let is_seen = |step: &usize| read(data, *step..step + 1).iter().any(|x| !x.is_nan());
-        let mut steps = choose(0..data.steps(), data.steps(), rng);
+        let size = if fresh.locations || fresh.covariances { SAMPLE_ROWS } else { 1 };
+        let mut steps = choose(0..data.steps(), data.steps(), size, rng);
         steps.retain(is_seen);
-        if steps.len() < SAMPLE_ROWS.min(data.steps()) / 10 + 1 {
+        if steps.len() < size.min(data.steps()) / 10 + 1 {
             let seen = (0..data.steps()).filter(is_seen);
-            steps = choose(seen.clone(), seen.count(), rng);
+            steps = choose(seen.clone(), seen.count(), size, rng);
         }
         if steps.is_empty() {
             return Err(invalid!("X has no observations to fit"));
@@ -70,7 +72,7 @@ impl<'a> Sample<'a> {
         }
         sample.rows = sample.filled(timed.into_iter().flat_map(|(row, _)| row).collect());
         for (step, state) in data.labelled(0..data.steps()) {
-            if sample.labelled[state].len() < SAMPLE_ROWS * features {
+            if sample.labelled[state].len() < size * features {
                 let row = sample.filled(read(data, step..step + 1));
                 sample.labelled[state].extend(row);
             }
@@ -182,9 +184,14 @@ fn read(data: &Data, steps: Range<usize>) -> Vec<f64> {
     values
 }
 
-/// All `count` of `steps`, or one from each of [`SAMPLE_ROWS`] equal stretches.
-fn choose(mut steps: impl Iterator<Item = usize>, count: usize, rng: &mut Rng) -> Vec<usize> {
-    let stride = count.div_ceil(SAMPLE_ROWS).max(1);
+/// All `count` of `steps`, or one from each of `size` equal stretches.
+fn choose(
+    mut steps: impl Iterator<Item = usize>,
+    count: usize,
+    size: usize,
+    rng: &mut Rng,
+) -> Vec<usize> {
+    let stride = count.div_ceil(size).max(1);
     let mut left_over = 0;
     let pick = || {
         let offset = rng.below(stride);

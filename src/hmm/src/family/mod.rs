@@ -69,8 +69,8 @@ pub trait Family: Send + Sync {
         true
     }
 
-    /// The log-likelihood that comes only from densities narrower than the data's `resolution`.
-    fn spurious_gain(&self, _sums: &[f64], _resolution: &[f64]) -> f64 {
+    /// The log-likelihood that comes only from densities narrower than the data can show.
+    fn spurious_gain(&self, _sums: &[f64], _sample: &Sample) -> f64 {
         0.0
     }
 }

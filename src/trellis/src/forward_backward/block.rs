@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f64x2, f64x4, f64x8};
 
 use super::tiles::{NARROW, SMALL};
-use super::vector::{Aligned, LN_TINY, Vector, exp_rounding_up};
+use super::vector::{Aligned, LN_TINY, Vector};
 use super::{Counts, Weights, logs, scaled};
 
 /// What a block's forward rows hold.
@@ -88,37 +88,38 @@ impl<'a> Block<'a> {
         progress: &mut Progress,
     ) -> bool {
         let Weights { scores: arcs, probabilities, best_arc, states, .. } = self.weights;
-        let width = arcs.strip_count::<S, V>() * V::LEN;
+        let width = self.width;
         let cells = self.steps * width;
         let (rows, work) = (&mut self.rows[..cells], &mut self.work[..cells]);
         let Progress { predicted, offset } = progress;
 
-        pad::<S, V>(simd, scores, *states, f64::NEG_INFINITY, work, width);
-        for (score, bonus) in work[cells - width..].iter_mut().zip(end.unwrap_or_default()) {
-            *score += bonus;
-        }
-        let mut subtracted = logs::subtract_best::<S, V>(simd, predicted);
-        for row in work.chunks_exact_mut(width) {
-            subtracted += logs::subtract_best::<S, V>(simd, row);
-        }
-        *offset += subtracted + best_arc * (self.steps - usize::from(end.is_some())) as f64;
+        let scores = if *states == width && end.is_none() {
+            scores
+        } else {
+            pad::<S, V>(simd, scores, *states, f64::NEG_INFINITY, work, width);
+            let last_row = &mut work[cells - width..];
+            last_row.iter_mut().zip(end.unwrap_or_default()).for_each(|(score, end)| *score += end);
+            work
+        };
+        let arcs_taken = self.steps - usize::from(end.is_some());
+        *offset += logs::subtract_best::<S, V>(simd, predicted) + best_arc * arcs_taken as f64;
 
-        exp_rounding_up::<S, V>(simd, work, rows);
-        exp_rounding_up::<S, V>(simd, predicted, &mut self.carried);
-        let scales = scaled::forward::<S, V>(simd, probabilities, &mut self.carried, rows);
+        self.carried.copy_from_slice(predicted);
+        scaled::exp_rounding_up::<S, V>(simd, &mut self.carried);
+        let scales = scaled::forward::<S, V>(simd, probabilities, scores, &mut self.carried, rows);
         self.domain = if scales.is_some() { Domain::Scaled } else { Domain::Logs };
         match scales {
-            Some((scale, _)) if end.is_some() => {
-                *offset += scale + rows[cells - width..].iter().sum::<f64>().ln();
+            Some(scales) if end.is_some() => {
+                *offset += scales.last_row + rows[cells - width..].iter().sum::<f64>().ln();
             }
-            Some((_, scale)) => {
-                *offset += scale;
+            Some(scales) => {
+                *offset += scales.predicted;
                 for strip in 0..width / V::LEN {
                     V::read(simd, &self.carried, strip).ln().write(predicted, strip);
                 }
             }
             None => {
-                rows.copy_from_slice(work);
+                rows.copy_from_slice(scores);
                 let Some(scale) = logs::forward::<S, V>(simd, arcs, predicted, rows) else {
                     return false;
                 };
@@ -212,7 +213,7 @@ impl<'a> Block<'a> {
             let counts = counts.map(|counts| &mut *counts.weighted);
             logs::backward::<S, V>(simd, scores, rows, carried, posteriors, counts);
         }
-        later.copy_from_slice(carried);
+        later.copy_from_slice(&self.work[..self.width]);
         unpad::<S, V>(simd, &self.work, self.width, out, *states);
     }
 }

@@ -17,9 +17,11 @@ pub fn forward<S: Simd, V: Vector<S>>(
     predicted: &mut [f64],
     rows: &mut [f64],
 ) -> Option<f64> {
-    let strips = arcs.strip_count::<S, V>();
+    let strips = arcs.width() / V::LEN;
     let mut offset = 0.0;
     for row in rows.chunks_exact_mut(strips * V::LEN) {
+        // A score that all states share could swamp the differences between them.
+        offset += subtract_best::<S, V>(simd, row);
         for strip in 0..strips {
             (V::read(simd, row, strip) + V::read(simd, predicted, strip)).write(row, strip);
         }
@@ -37,7 +39,7 @@ pub fn forward<S: Simd, V: Vector<S>>(
 }
 
 /// Writes the `posteriors` of the forward `rows`, given those of the step after them in `later`,
-/// which becomes those of the first row. Adds each arc's expected count to `counts`.
+/// which is used up. Adds each arc's expected count to `counts`.
 #[inline(always)]
 pub fn backward<S: Simd, V: Vector<S>>(
     simd: S,
@@ -47,7 +49,7 @@ pub fn backward<S: Simd, V: Vector<S>>(
     posteriors: &mut [f64],
     mut counts: Option<&mut [f64]>,
 ) {
-    let strips = arcs.strip_count::<S, V>();
+    let strips = arcs.width() / V::LEN;
     let width = strips * V::LEN;
     for (row, posterior) in rows.chunks_exact(width).zip(posteriors.chunks_exact_mut(width)).rev() {
         posterior.fill(0.0);
@@ -78,14 +80,20 @@ pub fn backward<S: Simd, V: Vector<S>>(
     }
 }
 
-/// Subtracts the largest score of `row` from all, and returns it: `f64::MIN` if all are forbidden.
+/// The largest score of `row`: `f64::MIN` if all are forbidden.
 #[inline(always)]
-pub fn subtract_best<S: Simd, V: Vector<S>>(simd: S, row: &mut [f64]) -> f64 {
+pub fn best<S: Simd, V: Vector<S>>(simd: S, row: &[f64]) -> f64 {
     let mut best = V::splat(simd, f64::MIN);
     for strip in 0..row.len() / V::LEN {
         best = best.max(V::read(simd, row, strip));
     }
-    let best = best.reduce_max();
+    best.reduce_max()
+}
+
+/// Subtracts the [`best`] score of `row` from all, and returns it.
+#[inline(always)]
+pub fn subtract_best<S: Simd, V: Vector<S>>(simd: S, row: &mut [f64]) -> f64 {
+    let best = best::<S, V>(simd, row);
     for strip in 0..row.len() / V::LEN {
         (V::read(simd, row, strip) - best).write(row, strip);
     }

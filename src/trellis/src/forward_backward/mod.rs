@@ -82,8 +82,8 @@ impl Counts {
     fn add_to(&self, weights: &Weights, matrix: &mut [f64]) {
         let Weights { scores, states, .. } = weights;
         scores.for_each_arc(|from, to, slot| {
-            matrix[from * states + to] +=
-                self.unweighted[slot] * scores.values[slot].exp() + self.weighted[slot];
+            let count = self.unweighted[slot] * scores.values[slot].exp() + self.weighted[slot];
+            matrix[from * states + to] += if count > scaled::NEGLIGIBLE { count } else { 0.0 };
         });
     }
 }

@@ -8,33 +8,65 @@
 
 use fearless_simd::prelude::*;
 
-use super::tiles::{GROUP, Tiles};
+use super::logs;
+use super::tiles::{GROUP, Multiplier, SMALL, Tiles, Unrolled, WIDE, with_multipliers};
 use super::vector::{TINY, Vector};
+use crate::simd::higher;
 
-const SAFE: f64 = 1e-125;
+const SAFE: f64 = 1e-120;
 /// Values up to this may have been rounded up, and count for nothing in a posterior.
 pub const ROUNDED: f64 = 4.0 * TINY;
-/// A row whose sum leaves this range is brought back to `RESCALED_SUM`. Rescaling by a branch
-/// that is rarely taken keeps the sum out of the chain of dependent instructions.
+/// More than all the rounding up can add to a posterior or an expected count.
+pub const NEGLIGIBLE: f64 = 1e-125;
+/// A row whose sum leaves this range is brought back to about `2^RESCALED_EXPONENT`. Rescaling by
+/// a branch that is rarely taken keeps the sum out of the chain of dependent instructions.
 const SUMS: std::ops::RangeInclusive<f64> = 1e-24..=1.0;
-const RESCALED_SUM: f64 = 1e-4;
+const RESCALED_EXPONENT: i64 = -40;
 
-/// Turns `rows` from emission probabilities into forward probabilities, and moves `predicted`
-/// past them. Returns the logs of the scales of the last row and of `predicted`, or `None` if mass
-/// may have been lost or none is left.
+/// The logs of what a forward pass divided by.
+pub struct Scales {
+    pub last_row: f64,
+    pub predicted: f64,
+}
+
+/// Writes the forward probabilities for these `scores` to `rows`, and moves `predicted` past them.
+/// Returns `None` if mass may have been lost, or none is left.
 #[inline(always)]
 pub fn forward<S: Simd, V: Vector<S>>(
     simd: S,
     arcs: &Tiles,
+    scores: &[f64],
     predicted: &mut [f64],
     rows: &mut [f64],
-) -> Option<(f64, f64)> {
-    let strips = arcs.strip_count::<S, V>();
-    let predicted = &mut predicted[..strips * V::LEN];
+) -> Option<Scales> {
+    with_multipliers!(V, [arcs], predicted, forward_by::<S, V>(simd, arcs, scores, predicted, rows))
+}
+
+#[inline(always)]
+fn forward_by<S: Simd, V: Vector<S>>(
+    simd: S,
+    arcs: &impl Multiplier<S, V>,
+    scores: &[f64],
+    predicted: &mut [f64],
+    rows: &mut [f64],
+) -> Option<Scales> {
+    let strips = arcs.strip_count();
+    let width = strips * V::LEN;
+    let mut subtracted = 0.0;
+    for (scores, row) in scores.chunks_exact(width).zip(rows.chunks_exact_mut(width)) {
+        let best = logs::best::<S, V>(simd, scores);
+        for strip in 0..strips {
+            (V::read(simd, scores, strip) - best).write(row, strip);
+        }
+        subtracted += best;
+    }
+    exp_rounding_up::<S, V>(simd, rows);
+
+    let predicted = &mut predicted[..width];
     let (zero, one) = (V::splat(simd, 0.0), V::splat(simd, 1.0));
-    let (mut row_scale, mut scale) = (0.0, 0.0);
+    let mut scales = Scales { last_row: subtracted, predicted: subtracted };
     let mut least = one;
-    for row in rows.chunks_exact_mut(strips * V::LEN) {
+    for row in rows.chunks_exact_mut(width) {
         let mut sum = zero;
         for strip in 0..strips {
             let (prior, emission) = (V::read(simd, predicted, strip), V::read(simd, row, strip));
@@ -43,31 +75,47 @@ pub fn forward<S: Simd, V: Vector<S>>(
             sum += joint;
         }
         for strip in 0..strips {
-            let next: V = arcs.product(simd, row, strip);
+            let next = arcs.product(simd, row, strip);
             least = least.min(next.simd_gt(zero).select(next, one));
             next.write(predicted, strip);
         }
-        row_scale = scale;
+        scales.last_row = scales.predicted;
         let sum = sum.reduce_sum();
         if !SUMS.contains(&sum) {
             if sum < SAFE {
                 return None;
             }
-            scale += rescale(predicted, sum);
+            scales.predicted += rescale::<S, V>(simd, predicted, sum);
         }
     }
-    (least.reduce_min() >= SAFE).then_some((row_scale, scale))
+    (least.reduce_min() >= SAFE).then_some(scales)
 }
 
+/// Turns scores of at most 0 into probabilities, rounded up to [`TINY`] unless forbidden.
 #[inline(always)]
-fn rescale(predicted: &mut [f64], sum: f64) -> f64 {
-    let factor = RESCALED_SUM / sum;
-    predicted.iter_mut().for_each(|value| *value *= factor);
-    -factor.ln()
+pub fn exp_rounding_up<S: Simd, V: Vector<S>>(simd: S, values: &mut [f64]) {
+    let mut whole = values.chunks_exact_mut(S::f64s::LEN);
+    for values in &mut whole {
+        S::f64s::from_slice(simd, values).exp_above(f64::NEG_INFINITY).store_slice(values);
+    }
+    for values in whole.into_remainder().chunks_exact_mut(V::LEN) {
+        V::from_slice(simd, values).exp_above(f64::NEG_INFINITY).store_slice(values);
+    }
+}
+
+/// Divides `predicted` by a power of two, which is exact, and returns the log of that.
+#[inline(always)]
+fn rescale<S: Simd, V: Vector<S>>(simd: S, predicted: &mut [f64], sum: f64) -> f64 {
+    let twos = (sum.to_bits() >> 52) as i64 - 1023 - RESCALED_EXPONENT;
+    let factor = f64::from_bits(((1023 - twos) as u64) << 52);
+    for strip in 0..predicted.len() / V::LEN {
+        (V::read(simd, predicted, strip) * factor).write(predicted, strip);
+    }
+    twos as f64 * std::f64::consts::LN_2
 }
 
 /// Writes the `posteriors` of the forward `rows`, given those of the step after them in `later`,
-/// which becomes those of the first row. Leaves in `ratios` each next step's posteriors over its
+/// which is used up. Leaves in `ratios` each next step's posteriors over its
 /// predictions.
 #[inline(always)]
 pub fn backward<S: Simd, V: Vector<S>>(
@@ -78,24 +126,52 @@ pub fn backward<S: Simd, V: Vector<S>>(
     ratios: &mut [f64],
     posteriors: &mut [f64],
 ) {
-    let strips = arcs.strip_count::<S, V>();
+    with_multipliers!(V, [arcs, reversed], later, {
+        backward_by::<S, V>(simd, [arcs, reversed], rows, later, ratios, posteriors)
+    })
+}
+
+#[inline(always)]
+fn backward_by<S: Simd, V: Vector<S>>(
+    simd: S,
+    [arcs, reversed]: [&impl Multiplier<S, V>; 2],
+    rows: &mut [f64],
+    later: &mut [f64],
+    ratios: &mut [f64],
+    posteriors: &mut [f64],
+) {
+    let strips = arcs.strip_count();
     let width = strips * V::LEN;
+    // Only the middle loop waits from step to step, so it does as little as it can. It keeps a
+    // posterior as two factors: the forward row, and `later`.
+    for (row, ratio) in rows.chunks_exact(width).zip(ratios.chunks_exact_mut(width)) {
+        for strip in 0..strips {
+            (V::splat(simd, 1.0) / arcs.product(simd, row, strip).max(TINY)).write(ratio, strip);
+        }
+    }
+    for joint in rows.iter_mut() {
+        *joint = if *joint > ROUNDED { *joint } else { 0.0 };
+    }
+    for (ratio, joint) in ratios.iter_mut().zip(rows.get(width..).unwrap_or_default()) {
+        *ratio *= joint;
+    }
+
     let later = &mut later[..width];
     let outputs = ratios.chunks_exact_mut(width).zip(posteriors.chunks_exact_mut(width));
-    for (row, (ratio, posterior)) in rows.chunks_exact_mut(width).zip(outputs).rev() {
+    for (ratio, posterior) in outputs.rev() {
         for strip in 0..strips {
-            let predicted: V = arcs.product(simd, row, strip);
-            let inverse = V::splat(simd, 1.0) / predicted.max(TINY);
-            (V::read(simd, later, strip) * inverse).write(ratio, strip);
+            let factor = V::read(simd, ratio, strip);
+            factor.mul_add(V::read(simd, later, strip), TINY).write(ratio, strip);
         }
         for strip in 0..strips {
-            let joint = V::read(simd, row, strip).zero_unless_above(ROUNDED);
-            joint.write(row, strip);
-            let smoothed =
-                (joint * reversed.product::<S, V>(simd, ratio, strip)).zero_unless_above(ROUNDED);
-            smoothed.write(later, strip);
-            smoothed.min(1.0).write(posterior, strip);
+            reversed.product(simd, ratio, strip).write(later, strip);
         }
+        posterior.copy_from_slice(later);
+    }
+
+    for (posterior, joint) in posteriors.iter_mut().zip(rows) {
+        let smoothed = *joint * higher(*posterior, TINY);
+        *posterior = if smoothed > NEGLIGIBLE { smoothed.min(1.0) } else { 0.0 };
     }
 }
 
@@ -108,7 +184,7 @@ pub fn count<S: Simd, V: Vector<S>>(
     ratios: &[f64],
     sums: &mut [f64],
 ) {
-    let strips = arcs.strip_count::<S, V>();
+    let strips = arcs.width() / V::LEN;
     let width = strips * V::LEN;
     for strip in 0..strips {
         let (groups, slots) = arcs.strip::<S, V>(strip);

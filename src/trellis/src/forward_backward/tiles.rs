@@ -11,11 +11,13 @@ use super::vector::{Aligned, LN_TINY, Vector};
 
 /// Tiles come in groups, which give a product independent sums to work on.
 pub const GROUP: usize = 4;
-/// The lanes for models so small that a step is one strip of one group, and stays in registers.
+/// The lanes for models with no more states than this.
 pub const SMALL: usize = 4;
 pub const WIDE: usize = 8;
 /// The lanes for arcs so scattered that wide tiles would be mostly empty.
 pub const NARROW: usize = 2;
+/// Models of up to this many states store every tile, for [`Unrolled`].
+const UNROLLED_STATES: usize = 3 * WIDE;
 
 /// Calls its argument with `(source, target, score)` for each arc, by rising source.
 pub trait Arcs: Fn(&mut dyn FnMut(usize, usize, f64)) {}
@@ -24,10 +26,16 @@ impl<F: Fn(&mut dyn FnMut(usize, usize, f64))> Arcs for F {}
 #[derive(Debug, Clone)]
 pub struct Tiles {
     pub lanes: usize,
-    /// The groups of each strip.
-    strips: Vec<Range<usize>>,
+    strips: Vec<Strip>,
     sources: Vec<[u32; GROUP]>,
     pub values: Aligned,
+}
+
+#[derive(Debug, Clone)]
+struct Strip {
+    groups: Range<usize>,
+    /// The first source, if the rest follow it without a gap and so need no looking up.
+    run_start: Option<usize>,
 }
 
 impl Tiles {
@@ -45,13 +53,13 @@ impl Tiles {
     fn with_lanes(states: usize, lanes: usize, arcs: impl Arcs) -> Self {
         let (mut strips, mut sources) = (Vec::new(), Vec::new());
         for mut strip in sources_by_strip(states, lanes, &arcs) {
-            strip.resize(strip.len().next_multiple_of(GROUP), 0);
+            let run_start = fill_groups(&mut strip, states.next_multiple_of(lanes));
             let first = sources.len();
             sources.extend_from_slice(strip.as_chunks().0);
-            strips.push(first..sources.len());
+            strips.push(Strip { groups: first..sources.len(), run_start });
         }
         let mut values = Aligned::filled(sources.len() * GROUP * lanes, f64::NEG_INFINITY);
-        let mut cursors: Vec<_> = strips.iter().map(|groups| groups.start * GROUP).collect();
+        let mut cursors: Vec<_> = strips.iter().map(|strip| strip.groups.start * GROUP).collect();
         let (flat, slots) = (sources.as_flattened(), &mut *values);
         arcs(&mut |source, target, score| {
             let tile = &mut cursors[target / lanes];
@@ -82,7 +90,7 @@ impl Tiles {
     pub fn for_each_arc(&self, mut visit: impl FnMut(usize, usize, usize)) {
         let (sources, values) = (self.sources.as_flattened(), &*self.values);
         for target in 0..self.width() {
-            let groups = &self.strips[target / self.lanes];
+            let groups = &self.strips[target / self.lanes].groups;
             let tiles = groups.start * GROUP..groups.end * GROUP;
             for (tile, &source) in tiles.clone().zip(&sources[tiles]) {
                 let slot = tile * self.lanes + target % self.lanes;
@@ -98,41 +106,108 @@ impl Tiles {
         self.strips.len() * self.lanes
     }
 
-    /// The number of strips, known at compile time for small models.
-    #[inline(always)]
-    pub fn strip_count<S: Simd, V: Vector<S>>(&self) -> usize {
-        if V::LEN == SMALL { 1 } else { self.strips.len() }
-    }
-
     /// The sources of a strip's tiles, and where the tiles lie in `values`.
     #[inline(always)]
     pub fn strip<S: Simd, V: Vector<S>>(&self, strip: usize) -> (&[[u32; GROUP]], Range<usize>) {
-        if V::LEN == SMALL {
-            return (&[[0, 1, 2, 3]], 0..GROUP * SMALL);
-        }
-        let groups = self.strips[strip].clone();
+        let groups = self.strips[strip].groups.clone();
         let slots = groups.start * GROUP * V::LEN..groups.end * GROUP * V::LEN;
         (&self.sources[groups], slots)
     }
+}
+
+/// A matrix that rows can be multiplied by.
+pub trait Multiplier<S: Simd, V: Vector<S>> {
+    fn strip_count(&self) -> usize;
 
     /// One strip of `row` times the matrix.
+    fn product(&self, simd: S, row: &[f64], strip: usize) -> V;
+}
+
+impl<S: Simd, V: Vector<S>> Multiplier<S, V> for Tiles {
     #[inline(always)]
-    pub fn product<S: Simd, V: Vector<S>>(&self, simd: S, row: &[f64], strip: usize) -> V {
+    fn strip_count(&self) -> usize {
+        self.strips.len()
+    }
+
+    #[inline(always)]
+    fn product(&self, simd: S, row: &[f64], strip: usize) -> V {
         let (groups, slots) = self.strip::<S, V>(strip);
+        let tiles = self.values[slots].chunks_exact(GROUP * V::LEN);
         let mut sums = [V::splat(simd, 0.0); GROUP];
-        for (sources, tiles) in groups.iter().zip(self.values[slots].chunks_exact(GROUP * V::LEN)) {
-            for tile in 0..GROUP {
-                let weight = row[sources[tile] as usize];
-                sums[tile] = V::read(simd, tiles, tile).mul_add(weight, sums[tile]);
+        if let Some(first) = self.strips[strip].run_start {
+            for (weights, tiles) in row[first..].as_chunks::<GROUP>().0.iter().zip(tiles) {
+                for tile in 0..GROUP {
+                    sums[tile] = V::read(simd, tiles, tile).mul_add(weights[tile], sums[tile]);
+                }
+            }
+        } else {
+            for (sources, tiles) in groups.iter().zip(tiles) {
+                for tile in 0..GROUP {
+                    let weight = row[sources[tile] as usize];
+                    sums[tile] = V::read(simd, tiles, tile).mul_add(weight, sums[tile]);
+                }
             }
         }
         (sums[0] + sums[1]) + (sums[2] + sums[3])
     }
 }
 
+/// Tiles with every source in each of `STRIPS` strips. Small models are bound by the delay from
+/// one step to the next, which is shortest when loops are unrolled and rows stay in registers.
+pub struct Unrolled<'a, const STRIPS: usize>(pub &'a [f64]);
+
+impl<S: Simd, V: Vector<S>, const STRIPS: usize> Multiplier<S, V> for Unrolled<'_, STRIPS> {
+    #[inline(always)]
+    fn strip_count(&self) -> usize {
+        STRIPS
+    }
+
+    #[inline(always)]
+    fn product(&self, simd: S, row: &[f64], strip: usize) -> V {
+        let width = STRIPS * V::LEN;
+        let tiles = &self.0[strip * width * V::LEN..][..width * V::LEN];
+        let mut sums = [V::splat(simd, 0.0); GROUP];
+        for source in 0..GROUP {
+            sums[source] = V::read(simd, tiles, source) * row[source];
+        }
+        for (source, &weight) in row[..width].iter().enumerate().skip(GROUP) {
+            sums[source % GROUP] =
+                V::read(simd, tiles, source).mul_add(weight, sums[source % GROUP]);
+        }
+        (sums[0] + sums[1]) + (sums[2] + sums[3])
+    }
+}
+
+/// Evaluates `$body` with each of the named `Tiles` as its fastest [`Multiplier`], and with
+/// `$carried`, the row that one step hands to the next, in a local array if it is short.
+macro_rules! with_multipliers {
+    ($V:ty, [$first:ident $(, $other:ident)*], $carried:ident, $body:expr) => {
+        match (<$V>::LEN, $first.width() / <$V>::LEN) {
+            (SMALL, _) | (WIDE, 1) => with_multipliers!(1, $V, [$first $(, $other)*], $carried, $body),
+            (WIDE, 2) => with_multipliers!(2, $V, [$first $(, $other)*], $carried, $body),
+            (WIDE, 3) => with_multipliers!(3, $V, [$first $(, $other)*], $carried, $body),
+            _ => $body,
+        }
+    };
+    ($strips:literal, $V:ty, [$($tiles:ident),*], $carried:ident, $body:expr) => {{
+        let width = $strips * <$V>::LEN;
+        $(let $tiles = &Unrolled::<$strips>(&$tiles.values[..width * width]);)*
+        let mut held = [0.0; $strips * WIDE];
+        held[..width].copy_from_slice($carried);
+        let result = {
+            let $carried = &mut held[..width];
+            $body
+        };
+        $carried.copy_from_slice(&held[..width]);
+        result
+    }};
+}
+pub(super) use with_multipliers;
+
 fn sources_by_strip(states: usize, lanes: usize, arcs: &impl Arcs) -> Vec<Vec<u32>> {
-    if lanes == SMALL {
-        return vec![vec![0, 1, 2, 3]];
+    if states <= UNROLLED_STATES {
+        let every_source = (0..states.next_multiple_of(lanes) as u32).collect();
+        return vec![every_source; states.div_ceil(lanes)];
     }
     let mut strips = vec![Vec::new(); states.div_ceil(lanes)];
     arcs(&mut |source, target, _| {
@@ -142,4 +217,18 @@ fn sources_by_strip(states: usize, lanes: usize, arcs: &impl Arcs) -> Vec<Vec<u3
         }
     });
     strips
+}
+
+/// Pads a strip's sources to whole groups. If they span few enough states, they become a run of
+/// consecutive ones below `width`, whose start is returned.
+fn fill_groups(sources: &mut Vec<u32>, width: usize) -> Option<usize> {
+    let (first, last) = (*sources.first()? as usize, *sources.last()? as usize);
+    let length = (last + 1 - first).next_multiple_of(GROUP);
+    if length > width || length >= sources.len() + sources.len() / 4 + GROUP {
+        sources.resize(sources.len().next_multiple_of(GROUP), 0);
+        return None;
+    }
+    let first = first.min(width - length);
+    *sources = (first as u32..(first + length) as u32).collect();
+    Some(first)
 }

@@ -45,10 +45,14 @@ pub trait Vector<S: Simd>: SimdFloat<S, Element = f64> {
         let rounded = x.mul_add(std::f64::consts::LOG2_E, ROUND);
         let twos = rounded - ROUND;
         let rest = twos.mul_add(-LN_2_LOW, twos.mul_add(-LN_2_HIGH, x));
-        let mut series = Self::splat(simd, TAYLOR[0]);
-        for &coefficient in &TAYLOR[1..] {
-            series = series.mul_add(rest, coefficient);
+        // Even and odd terms side by side halve the wait.
+        let square = rest * rest;
+        let (mut even, mut odd) = (Self::splat(simd, TAYLOR[12]), Self::splat(simd, TAYLOR[11]));
+        for order in [10, 8, 6, 4, 2] {
+            even = even.mul_add(square, TAYLOR[order]);
+            odd = odd.mul_add(square, TAYLOR[order - 1]);
         }
+        let series = even.mul_add(rest, odd).mul_add(rest, 1.0);
         let power = Self::from_bits(series.to_bits() + (rounded.to_bits() << 52));
         self.simd_gt(cutoff).select(power, Self::splat(simd, 0.0))
     }
@@ -77,28 +81,16 @@ pub trait Vector<S: Simd>: SimdFloat<S, Element = f64> {
 
 impl<S: Simd, V: SimdFloat<S, Element = f64>> Vector<S> for V {}
 
-/// 1/12!, 1/11!, ..., 1/0!: enough for full precision within ln(2)/2 of zero.
+/// 1/0!, 1/1!, ..., 1/12!: enough for full precision within ln(2)/2 of zero.
 const TAYLOR: [f64; 13] = {
     let mut terms = [1.0; 13];
     let mut order = 1;
     while order <= 12 {
-        terms[12 - order] = terms[13 - order] / order as f64;
+        terms[order] = terms[order - 1] / order as f64;
         order += 1;
     }
     terms
 };
-
-/// Writes the probability of each score, rounded up to [`TINY`] unless it is forbidden.
-#[inline(always)]
-pub fn exp_rounding_up<S: Simd, V: Vector<S>>(simd: S, scores: &[f64], out: &mut [f64]) {
-    let whole = scores.len() / S::f64s::LEN;
-    for index in 0..whole {
-        S::f64s::read(simd, scores, index).exp_above(f64::NEG_INFINITY).write(out, index);
-    }
-    for index in whole * S::f64s::LEN / V::LEN..scores.len() / V::LEN {
-        V::read(simd, scores, index).exp_above(f64::NEG_INFINITY).write(out, index);
-    }
-}
 
 /// Values that start on a cache line, so that no vector straddles two.
 #[derive(Debug, Clone)]

@@ -18,10 +18,7 @@ pub fn score<S: Simd>(simd: S, model: &Gaussians, values: &[f64], scores: &mut [
     for (rows, scores) in chunks.zip(scores.chunks_mut(CHUNK_STEPS * states)) {
         let mut chunk = Chunk::new(simd, model, rows);
         for state in 0..states {
-            let densities = chunk.state_densities(state);
-            for (score, density) in scores[state..].iter_mut().step_by(states).zip(densities) {
-                *score = *density;
-            }
+            set_column(scores, states, state, chunk.state_densities(state));
         }
     }
 }
@@ -42,17 +39,15 @@ pub fn accumulate<S: Simd>(
         let mut weights = vec![0.0; chunk.length];
         for (component, sums) in sums.chunks_exact_mut(model.moment_count()).enumerate() {
             let (state, mix) = (component / mixes, component % mixes);
-            for (weight, posterior) in
-                weights.iter_mut().zip(posteriors[state..].iter().step_by(states))
-            {
-                *weight = *posterior;
-            }
+            copy_column(posteriors, states, state, &mut weights);
             if mixes > 1 {
                 if mix == 0 {
                     chunk.state_densities(state);
                 }
                 let shares = &chunk.densities[mix * chunk.length..];
-                weights.iter_mut().zip(shares).for_each(|(weight, share)| *weight *= share);
+                for (weight, share) in weights.iter_mut().zip(shares) {
+                    *weight *= share;
+                }
             }
             chunk.add_moments(component, &mut weights, Moments::of_mut(sums, features));
         }
@@ -84,10 +79,7 @@ impl<'a, S: Simd> Chunk<'a, S> {
         let length = (rows.len() / features).next_multiple_of(S::f64s::LEN);
         let mut columns = vec![f64::NAN; features * length];
         for (feature, column) in columns.chunks_exact_mut(length).enumerate() {
-            column
-                .iter_mut()
-                .zip(rows[feature..].iter().step_by(features))
-                .for_each(|(c, x)| *c = *x);
+            copy_column(rows, features, feature, column);
         }
         let is_matrix = model.covariances[0].is_matrix();
         let has_gaps = rows.iter().fold(false, |any, value| any | value.is_nan());
@@ -164,7 +156,9 @@ impl<'a, S: Simd> Chunk<'a, S> {
         }
         let log_weight =
             if model.mixes() > 1 { model.weights.values()[component].ln() } else { 0.0 };
-        costs.iter_mut().for_each(|cost| *cost = log_weight - 0.5 * *cost);
+        for cost in costs {
+            *cost = log_weight - 0.5 * *cost;
+        }
     }
 
     /// Writes the deviations from `mean`, with 0 for those that are missing.
@@ -234,10 +228,11 @@ impl<'a, S: Simd> Chunk<'a, S> {
         let (deviations, rest) = self.deviations.split_at_mut(features * length);
         let weighted = &mut rest[..length];
         for (feature, column) in deviations.chunks_exact(length).enumerate() {
-            weighted
-                .iter_mut()
-                .zip(column.iter().zip(weights))
-                .for_each(|(out, (d, w))| *out = d * w);
+            for (product, (deviation, weight)) in
+                weighted.iter_mut().zip(column.iter().zip(weights))
+            {
+                *product = deviation * weight;
+            }
             moments.counts[feature] += occupancy;
             moments.deviations[feature] += sum(simd, weighted);
             let products = &mut moments.products[feature * features..][..=feature];
@@ -250,6 +245,24 @@ impl<'a, S: Simd> Chunk<'a, S> {
                 *product += total.reduce_sum();
             }
         }
+    }
+}
+
+/// Not inlined, because plain moves beat the gathers that wide SIMD levels would use.
+#[inline(never)]
+fn copy_column(rows: &[f64], width: usize, column: usize, out: &mut [f64]) {
+    if width == 1 {
+        return out[..rows.len()].copy_from_slice(rows);
+    }
+    for (value, row) in out.iter_mut().zip(rows.chunks_exact(width)) {
+        *value = row[column];
+    }
+}
+
+#[inline(never)]
+fn set_column(rows: &mut [f64], width: usize, column: usize, values: &[f64]) {
+    for (row, value) in rows.chunks_exact_mut(width).zip(values) {
+        row[column] = *value;
     }
 }
 

@@ -12,7 +12,7 @@ use bestpath_support::{Result, Rng, invalid};
 use fearless_simd::{Level, dispatch};
 
 use self::covariance::Covariance;
-use super::{Family, Sample, first_invalid, rising_order, rows_in_order};
+use super::{Family, LN_TAU, Sample, first_invalid, rising_order, rows_in_order};
 use crate::linalg::dot;
 use crate::{Distributions, Fresh};
 
@@ -256,13 +256,19 @@ impl Family for Gaussians {
         }))
     }
 
-    fn spurious_gain(&self, sums: &[f64], resolution: &[f64]) -> f64 {
+    /// A Gaussian that has collapsed onto one value is credited only with the data's resolution
+    /// or, if it holds a single observation, with the data's whole spread.
+    fn spurious_gain(&self, sums: &[f64], sample: &Sample) -> f64 {
         let gain = |(component, sums): (usize, &[f64])| -> f64 {
-            let covariance = self.covariance_of(component);
-            let counts = Moments::of(sums, self.features()).counts;
-            let excess =
-                |at: usize| (resolution[at].ln() - 0.5 * covariance.peak_cost(at)).max(0.0);
-            counts.iter().enumerate().map(|(feature, count)| count * excess(feature)).sum()
+            let of_feature = |(at, &count): (usize, &f64)| {
+                let peak = -0.5 * self.covariance_of(component).peak_cost(at);
+                match peak + sample.resolution[at].ln() {
+                    excess if excess <= 0.0 => 0.0,
+                    excess if count >= 1.5 => count * excess,
+                    _ => count * (peak + 0.5 * (LN_TAU + sample.variance[at].ln())),
+                }
+            };
+            Moments::of(sums, self.features()).counts.iter().enumerate().map(of_feature).sum()
         };
         sums.chunks_exact(self.moment_count()).enumerate().map(gain).sum()
     }

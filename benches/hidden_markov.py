@@ -1,0 +1,196 @@
+"""Hidden Markov models and posteriors, beside hmmlearn, on one thread."""
+
+import logging
+import subprocess
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from harness import Table, duration, race, times
+from hmmlearn import _hmmc
+from hmmlearn import hmm as hmmlearn
+from threadpoolctl import threadpool_limits
+
+import bestpath as bp
+from bestpath import hmm, observations
+
+STATES = (4, 8, 16, 32, 60)
+# Each kind's class, constructor arguments and features.
+KINDS: dict[str, tuple[str, dict[str, Any], int]] = {
+    "categorical": ("CategoricalHMM", {}, 20),
+    "Gaussian, 1 feature": ("GaussianHMM", {"covars_prior": 0.01}, 1),
+    "Gaussian, 5 features": ("GaussianHMM", {"covars_prior": 0.01}, 5),
+    "Gaussian, 5, full": ("GaussianHMM", {"covars_prior": 0.01, "covariance_type": "full"}, 5),
+}
+ITERATIONS = 3
+SHORT = 20
+
+MEMORY_PROBE = """
+import resource, sys
+import numpy as np
+from {} import hmm
+model = hmm.CategoricalHMM(4)
+model.startprob_, model.transmat_ = np.full(4, 0.25), np.eye(4) * 0.8 + 0.05
+model.emissionprob_ = np.eye(4) * 0.4 + 0.15
+X = np.random.default_rng(0).integers(4, size=(10**7, 1))
+before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+model.{}(X)
+unit = 1 if sys.platform == "darwin" else 1024
+print((resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) * unit)
+"""
+
+
+def tables(data: Path) -> Iterator[Table]:
+    logging.disable(logging.WARNING)
+    with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
+        yield posteriors()
+        yield em_iteration()
+        yield predict()
+        yield default_fits(data)
+    yield memory()
+
+
+def make(library: Any, kind: str, states: int) -> Any:
+    """The same sticky model in either library, set to run a fixed number of iterations."""
+    name, arguments, features = KINDS[kind]
+    rng = np.random.default_rng(states)
+    model = getattr(library, name)(
+        states, init_params="", n_iter=ITERATIONS, tol=-np.inf, implementation="scaling", **arguments
+    )
+    model.threads = 1
+    model.startprob_ = np.full(states, 1 / states)
+    model.transmat_ = 0.7 * np.eye(states) + 0.3 * rng.dirichlet(np.ones(states), states)
+    if name == "CategoricalHMM":
+        model.emissionprob_ = rng.dirichlet(np.ones(features), states)
+    else:
+        model.means_ = rng.normal(scale=3, size=(states, features))
+        covariance = np.eye(features) if "covariance_type" in arguments else np.ones(features)
+        model.covars_ = np.array([covariance] * states)
+    return model
+
+
+def steps_for(states: int) -> int:
+    return SHORT * (8000 // states)
+
+
+def ratio_per_step(run: Callable[[Any], Callable[[], object]], steps: int) -> str:
+    seconds = race({"ours": run(hmm), "theirs": run(hmmlearn)}, rounds=3)
+    return f"{times(seconds['theirs'] / seconds['ours'])} ({duration(seconds['ours'] / steps)})"
+
+
+def em_iteration() -> Table:
+    table = Table(
+        "One Baum-Welch iteration",
+        f'Speed over hmmlearn with `implementation="scaling"`, and our time for each step, in a `fit` '
+        f"of {ITERATIONS} iterations from the same start. The data is 160,000 / K steps sampled from "
+        f"the model, as one long sequence or as sequences of {SHORT}.",
+        ["emissions", "sequences", *(f"K={states}" for states in STATES)],
+    )
+
+    def cell(kind: str, states: int, short: bool) -> str:
+        X = make(hmm, kind, states).sample(steps_for(states), random_state=0)[0]
+        lengths = np.full(len(X) // SHORT, SHORT) if short else None
+        return ratio_per_step(
+            lambda library: lambda: make(library, kind, states).fit(X, lengths), ITERATIONS * len(X)
+        )
+
+    for kind in KINDS:
+        for short in (False, True):
+            table.add(kind, "short" if short else "long", *(cell(kind, k, short) for k in STATES))
+    return table
+
+
+def predict() -> Table:
+    table = Table(
+        "predict",
+        "Speed over hmmlearn, and our time for each step of a long sequence or for each call on 10 "
+        "steps.",
+        ["emissions", "steps", *(f"K={states}" for states in STATES)],
+    )
+
+    def cell(kind: str, states: int, steps: int, calls: int) -> str:
+        X = make(hmm, kind, states).sample(steps, random_state=0)[0]
+
+        def run(library: Any) -> Callable[[], object]:
+            model = make(library, kind, states)
+            return lambda: [model.predict(X) for _ in range(calls)]
+
+        return ratio_per_step(run, calls if calls > 1 else steps)
+
+    for kind in KINDS:
+        table.add(kind, "long", *(cell(kind, k, 2 * steps_for(k), 1) for k in STATES))
+        table.add(kind, 10, *(cell(kind, k, 10, 30) for k in STATES))
+    return table
+
+
+def posteriors() -> Table:
+    table = Table(
+        "Posteriors",
+        "`Trellis.posteriors` on random scores, beside the faster of hmmlearn's scaling and log "
+        "kernels with the NumPy work that it does around them. Times are for each step.",
+        ["K", "steps", "bestpath", "hmmlearn", "speed"],
+    )
+    rng = np.random.default_rng(0)
+    for states, steps in [(4, 100_000), (8, 30_000), (16, 10_000), (50, 1000), (250, 100)]:
+        start, moves = np.full(states, 1 / states), rng.dirichlet(np.ones(states), states)
+        scores = rng.normal(size=(steps, states))
+        seconds = race(
+            {
+                "ours": partial(bp.Trellis.from_probabilities(moves, start).posteriors, scores),
+                "scaling": partial(scaled_posteriors, start, moves, scores),
+                "log": partial(log_posteriors, start, moves, scores),
+            }
+        )
+        ours, theirs = seconds.pop("ours"), min(seconds.values())
+        cells = duration(ours / steps), duration(theirs / steps), times(theirs / ours)
+        table.add(states, f"{steps:,}", *cells)
+    return table
+
+
+def scaled_posteriors(start: Any, moves: Any, scores: Any) -> Any:
+    frames = np.exp(scores)
+    _, forward, scales = _hmmc.forward_scaling(start, moves, frames)
+    backward = _hmmc.backward_scaling(start, moves, frames, scales)
+    return hmmlearn.BaseHMM()._compute_posteriors_scaling(forward, backward)
+
+
+def log_posteriors(start: Any, moves: Any, scores: Any) -> Any:
+    _, forward = _hmmc.forward_log(start, moves, scores)
+    backward = _hmmc.backward_log(start, moves, scores)
+    return hmmlearn.BaseHMM()._compute_posteriors_log(forward, backward)
+
+
+def default_fits(data: Path) -> Table:
+    table = Table(
+        "Fits with default settings",
+        "Seeds, of 50, whose fit comes within 0.01 of the best known log-likelihood.",
+        ["series", "model", "log-likelihood", "bestpath", "hmmlearn", "hmmlearn, `n_iter=1000`"],
+    )
+    for series, name, states, best in [
+        ("nile", "GaussianHMM", 2, -629.804),
+        ("earthquakes", "PoissonHMM", 3, -328.527),
+    ]:
+        X = observations.read(data / "series" / f"{series}.csv").values.astype(int)
+        hits = []
+        for library, arguments in [(hmm, {}), (hmmlearn, {}), (hmmlearn, {"n_iter": 1000})]:
+            models = (getattr(library, name)(states, random_state=s, **arguments) for s in range(50))
+            hits.append(sum(abs(model.fit(X).score(X) - best) < 0.01 for model in models))
+        table.add(series, f"`{name}({states})`", f"{best:.2f}", *hits)
+    return table
+
+
+def memory() -> Table:
+    table = Table(
+        "Memory",
+        "Peak memory beyond the input, result included, for 10⁷ symbols and 4 states.",
+        ["call", "bestpath", "hmmlearn"],
+    )
+    for method in ("predict", "score"):
+        probes = (MEMORY_PROBE.format(library, method) for library in ("bestpath", "hmmlearn"))
+        peaks = (int(subprocess.check_output([sys.executable, "-c", probe])) for probe in probes)
+        table.add(f"`{method}`", *(f"{peak / 1e6:,.0f} MB" for peak in peaks))
+    return table

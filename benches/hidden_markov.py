@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 import bestpath as bp
 from bestpath import hmm, observations
 
-STATES = (4, 8, 16, 32, 60)
+STATES = (4, 6, 8, 16, 32, 60)
 # Each kind's class, constructor arguments and features.
 KINDS: dict[str, tuple[str, dict[str, Any], int]] = {
     "categorical": ("CategoricalHMM", {}, 20),
@@ -123,7 +123,7 @@ def predict() -> Table:
 
     for kind in KINDS:
         table.add(kind, "long", *(cell(kind, k, 2 * steps_for(k), 1) for k in STATES))
-        table.add(kind, 10, *(cell(kind, k, 10, 30) for k in STATES))
+        table.add(kind, 10, *(cell(kind, k, 10, 200) for k in STATES))
     return table
 
 

@@ -15,27 +15,6 @@ pub trait Observations: Sync {
     fn read(&self, steps: Range<usize>, values: &mut Vec<f64>);
 }
 
-/// Observations that are already rows of `f64`.
-#[derive(Debug, Clone, Copy)]
-pub struct Table<'a> {
-    pub values: &'a [f64],
-    pub features: usize,
-}
-
-impl Observations for Table<'_> {
-    fn steps(&self) -> usize {
-        self.values.len() / self.features
-    }
-
-    fn features(&self) -> usize {
-        self.features
-    }
-
-    fn read(&self, steps: Range<usize>, values: &mut Vec<f64>) {
-        values.extend(&self.values[steps.start * self.features..steps.end * self.features]);
-    }
-}
-
 /// Independent sequences laid end to end, and the states known for them.
 pub struct Data<'a> {
     pub(crate) observations: &'a dyn Observations,

@@ -16,7 +16,7 @@ mod starts;
 #[cfg(test)]
 mod tests;
 
-pub use data::{Data, Observations, Table};
+pub use data::{Data, Observations};
 pub use distributions::Distributions;
 pub use inference::Algorithm;
 pub use learning::Statistics;

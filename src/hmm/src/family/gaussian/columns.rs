@@ -1,5 +1,5 @@
-//! Densities and moments with consecutive steps in the SIMD lanes, which fills them whatever the
-//! numbers of states and features.
+//! Densities and moments with consecutive steps in the SIMD lanes, which suits mixtures and
+//! matrices.
 
 use bestpath_trellis::Vector;
 use fearless_simd::prelude::*;

@@ -3,6 +3,8 @@
 mod columns;
 mod covariance;
 mod marginal;
+mod moments;
+mod rows;
 mod start;
 mod update;
 
@@ -12,6 +14,8 @@ use bestpath_support::{Result, Rng, invalid};
 use fearless_simd::{Level, dispatch};
 
 use self::covariance::Covariance;
+use self::moments::Moments;
+use self::rows::Rows;
 use super::{Family, LN_TAU, Sample, first_invalid, rising_order, rows_in_order};
 use crate::linalg::dot;
 use crate::{Distributions, Fresh};
@@ -78,6 +82,8 @@ pub struct Gaussians {
     means: Vec<f64>,
     covariances: Vec<Covariance>,
     priors: Arc<Priors>,
+    /// A copy of the parameters, which [`Self::prepared`] brings up to date.
+    rows: Option<Arc<Rows>>,
 }
 
 impl Gaussians {
@@ -123,7 +129,12 @@ impl Gaussians {
         };
         let covariances =
             covariances.chunks(size).enumerate().map(checked).collect::<Result<_>>()?;
-        Ok(Self { layout, weights, means, covariances, priors: Arc::new(priors) })
+        Ok(Self { layout, weights, means, covariances, priors: Arc::new(priors), rows: None }
+            .prepared())
+    }
+
+    fn prepared(self) -> Self {
+        Self { rows: Rows::new(&self).map(Arc::new), ..self }
     }
 
     fn mixes(&self) -> usize {
@@ -148,35 +159,6 @@ impl Gaussians {
     }
 }
 
-/// One component's weighted sums. Deviations are from its present mean, so that a large offset in
-/// the data costs no precision.
-struct Moments<Values> {
-    /// One value: the weight of the steps with anything observed.
-    occupancy: Values,
-    /// The weight of the steps at which each feature is observed.
-    counts: Values,
-    deviations: Values,
-    products: Values,
-}
-
-impl<'a> Moments<&'a [f64]> {
-    fn of(sums: &'a [f64], features: usize) -> Self {
-        let (occupancy, rest) = sums.split_at(1);
-        let (counts, rest) = rest.split_at(features);
-        let (deviations, products) = rest.split_at(features);
-        Self { occupancy, counts, deviations, products }
-    }
-}
-
-impl<'a> Moments<&'a mut [f64]> {
-    fn of_mut(sums: &'a mut [f64], features: usize) -> Self {
-        let (occupancy, rest) = sums.split_at_mut(1);
-        let (counts, rest) = rest.split_at_mut(features);
-        let (deviations, products) = rest.split_at_mut(features);
-        Self { occupancy, counts, deviations, products }
-    }
-}
-
 impl Family for Gaussians {
     fn states(&self) -> usize {
         self.components() / self.mixes()
@@ -197,7 +179,10 @@ impl Family for Gaussians {
     }
 
     fn score(&self, level: Level, values: &[f64], scores: &mut [f64]) {
-        dispatch!(level, simd => columns::score(simd, self, values, scores));
+        match &self.rows {
+            Some(rows) => dispatch!(level, simd => rows.score(simd, values, scores)),
+            None => dispatch!(level, simd => columns::score(simd, self, values, scores)),
+        }
     }
 
     fn sum_count(&self) -> usize {
@@ -205,11 +190,16 @@ impl Family for Gaussians {
     }
 
     fn accumulate(&self, level: Level, values: &[f64], posteriors: &[f64], sums: &mut [f64]) {
-        dispatch!(level, simd => columns::accumulate(simd, self, values, posteriors, sums));
+        match &self.rows {
+            Some(rows) => dispatch!(level, simd => rows.accumulate(simd, values, posteriors, sums)),
+            None => {
+                dispatch!(level, simd => columns::accumulate(simd, self, values, posteriors, sums))
+            }
+        }
     }
 
     fn maximized(&self, sums: &[f64]) -> Result<Arc<dyn Family>> {
-        Ok(Arc::new(update::maximized(self, sums)?))
+        Ok(Arc::new(update::maximized(self, sums)?.prepared()))
     }
 
     fn log_prior(&self) -> f64 {
@@ -223,7 +213,7 @@ impl Family for Gaussians {
         fresh: Fresh,
         rng: &mut Rng,
     ) -> Result<Arc<dyn Family>> {
-        Ok(Arc::new(start::initialized(self, sample, groups, fresh, rng)?))
+        Ok(Arc::new(start::initialized(self, sample, groups, fresh, rng)?.prepared()))
     }
 
     fn mean(&self, state: usize) -> Vec<f64> {
@@ -246,14 +236,19 @@ impl Family for Gaussians {
         };
         let sources: Vec<_> = order.iter().flat_map(components_of).collect();
         let firsts = sources.iter().step_by(sharing);
-        Ok(Arc::new(Self {
-            weights: self
-                .weights
-                .rearranged(|row, mix| (order[row], sources[row * mixes + mix] % mixes)),
-            means: rows_in_order(&self.means, &sources),
-            covariances: firsts.map(|&component| self.covariance_of(component).clone()).collect(),
-            ..self.clone()
-        }))
+        Ok(Arc::new(
+            Self {
+                weights: self
+                    .weights
+                    .rearranged(|row, mix| (order[row], sources[row * mixes + mix] % mixes)),
+                means: rows_in_order(&self.means, &sources),
+                covariances: firsts
+                    .map(|&component| self.covariance_of(component).clone())
+                    .collect(),
+                ..self.clone()
+            }
+            .prepared(),
+        ))
     }
 
     /// A Gaussian that has collapsed onto one value is credited only with the data's resolution

@@ -84,7 +84,14 @@ def holds_sequences(X: Sequence[Any], features: int | None) -> bool:
     first = next((item for item in X if len(item)), None)
     if first is None or np.ndim(first) > 1:
         return True
-    return len(lengths) > 1 if features is None else features == 1 and lengths != {1}
+    if features is not None:
+        return features == 1 and lengths != {1}
+    if len(lengths) == 1 and len(first) > len(X) and not isinstance(first, list | tuple):
+        raise ValueError(
+            f"X is {len(X)} arrays of {len(first)} values, which may be sequences or rows; give "
+            f"sequences the shape ({len(first)}, 1), or pass rows as np.array(X)"
+        )
+    return len(lengths) > 1
 
 
 def join(
@@ -113,15 +120,23 @@ def read_lengths(lengths: ArrayLike) -> Integers:
 
 def read_states(states: Any, names: Sequence[Any] | None) -> Integers:
     """Known states as numbers, with -1 for each that is unknown."""
-    if isinstance(states, list | tuple) and states and all(map(is_sized, states)):
-        states = [state for sequence in states for state in sequence]
+    numbers = {name: number for number, name in enumerate(() if names is None else names)}
+
+    def is_sequence(item: object) -> bool:
+        if isinstance(item, str):
+            return (
+                len(item) > 1 and item not in numbers and all(letter in numbers for letter in item)
+            )
+        return is_sized(item)
+
+    if isinstance(states, list | tuple) and any(map(is_sequence, states)):
+        states = [state for item in states for state in (item if is_sequence(item) else [item])]
     if isinstance(states, str | list | tuple):
         states = np.fromiter(states, object, len(states))
     labels = as_array("states", states)
     if labels.shape[1:] == (1,):
         labels = labels[:, 0]
     if labels.dtype.kind in "OUT" and labels.ndim == 1:
-        numbers = {name: number for number, name in enumerate(() if names is None else names)}
         labels = np.fromiter((numbers.get(label, label) for label in labels), object, len(labels))
         for step, label in enumerate(labels):
             if isinstance(label, str):

@@ -87,8 +87,3 @@ impl<'a> Data<'a> {
         move |error| if several { error.in_sequence(sequence) } else { error }
     }
 }
-
-/// `steps` in pieces of at most `size`.
-pub(crate) fn pieces(steps: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {
-    steps.clone().step_by(size).map(move |start| start..steps.end.min(start + size))
-}

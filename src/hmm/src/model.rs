@@ -3,9 +3,8 @@ use std::sync::Arc;
 
 use bestpath_support::interrupt::Pacer;
 use bestpath_support::{Result, invalid};
-use bestpath_trellis::{Emissions, Trellis};
+use bestpath_trellis::{Emissions, Trellis, pieces};
 
-use crate::data::pieces;
 use crate::family::Family;
 use crate::{Data, Distributions};
 
@@ -49,7 +48,7 @@ impl Model {
     pub fn check(&self, data: &Data) -> Result<()> {
         const CELLS: usize = 1 << 11;
         let (features, expected) = (data.observations.features(), self.family.features());
-        if features != expected {
+        if features != expected && data.steps() > 0 {
             return Err(invalid!("X has {features} features, but the model has {expected}"));
         }
         let states = self.states();
@@ -61,7 +60,7 @@ impl Model {
             ));
         }
         let (mut values, mut pacer) = (Vec::new(), Pacer::default());
-        for steps in pieces(0..data.steps(), CELLS.div_ceil(features)) {
+        for steps in pieces(0..data.steps(), CELLS.div_ceil(expected)) {
             values.clear();
             data.observations.read(steps.clone(), &mut values);
             pacer.spend(values.len())?;

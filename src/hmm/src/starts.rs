@@ -26,8 +26,8 @@ pub struct Sample<'a> {
     pub(crate) features: usize,
     /// In sorted order, so that the order of the sequences doesn't matter.
     pub(crate) rows: Vec<f64>,
-    /// How far through its sequence each row is, from 0 to 1.
-    times: Vec<f64>,
+    /// Where each row is in the data.
+    steps: Vec<usize>,
     /// Each state's labelled rows.
     labelled: Vec<Vec<f64>>,
     pub(crate) mean: Vec<f64>,
@@ -51,15 +51,15 @@ impl<'a> Sample<'a> {
         if steps.is_empty() {
             return Err(invalid!("X has no observations to fit"));
         }
-        let mut timed: Vec<_> =
-            steps.iter().map(|&step| (read(data, step..step + 1), time_of(data, step))).collect();
-        timed.sort_by(|a, b| crate::family::compare(&a.0, &b.0));
+        let mut placed: Vec<_> =
+            steps.iter().map(|&step| (read(data, step..step + 1), step)).collect();
+        placed.sort_by(|a, b| crate::family::compare(&a.0, &b.0));
 
         let mut sample = Self {
             data,
             features,
             rows: Vec::new(),
-            times: timed.iter().map(|(_, time)| *time).collect(),
+            steps: placed.iter().map(|(_, step)| *step).collect(),
             labelled: vec![Vec::new(); model.states()],
             mean: Vec::new(),
             variance: Vec::new(),
@@ -67,10 +67,10 @@ impl<'a> Sample<'a> {
         };
         for feature in 0..features {
             sample.describe(
-                timed.iter().map(|(row, _)| row[feature]).filter(|x| !x.is_nan()).collect(),
+                placed.iter().map(|(row, _)| row[feature]).filter(|x| !x.is_nan()).collect(),
             );
         }
-        sample.rows = sample.filled(timed.into_iter().flat_map(|(row, _)| row).collect());
+        sample.rows = sample.filled(placed.into_iter().flat_map(|(row, _)| row).collect());
         for (step, state) in data.labelled(0..data.steps()) {
             if sample.labelled[state].len() < size * features {
                 let row = sample.filled(read(data, step..step + 1));
@@ -119,7 +119,7 @@ impl<'a> Sample<'a> {
             1 => (self.slices(states), 0.9),
             _ if attempt % 2 == 1 => (self.windows(states, rng), 0.9),
             _ => {
-                let refine = attempt < 4;
+                let refine = attempt % 10 != 8;
                 let stay = if attempt.is_multiple_of(4) { 0.0 } else { 0.8 };
                 (self.clusters(model, refine, rng)?, stay)
             }
@@ -128,7 +128,7 @@ impl<'a> Sample<'a> {
             if !labelled.is_empty() {
                 group.clone_from(labelled);
             } else if group.is_empty() {
-                let row = rng.below(self.times.len());
+                let row = rng.below(self.steps.len());
                 group.extend(&self.rows[row * self.features..][..self.features]);
             }
         }
@@ -159,22 +159,29 @@ impl<'a> Sample<'a> {
     /// The first state takes the first part of every sequence, and so on.
     fn slices(&self, states: usize) -> Vec<Vec<f64>> {
         let mut groups = vec![Vec::new(); states];
-        for (row, time) in self.rows.chunks_exact(self.features).zip(&self.times) {
-            groups[(time * states as f64) as usize].extend(row);
+        for (row, &step) in self.rows.chunks_exact(self.features).zip(&self.steps) {
+            let sequence = self.sequence_of(step);
+            groups[(step - sequence.start) * states / sequence.len()].extend(row);
         }
         groups
     }
 
-    /// Each state takes a random stretch of the data.
+    /// Each state takes a random stretch of a sequence.
     fn windows(&self, states: usize, rng: &mut Rng) -> Vec<Vec<f64>> {
-        let steps = self.data.steps();
-        let longest = (steps / (2 * states)).clamp(1, 200);
-        let length = 1 + longest / 8 + rng.below(longest - longest / 8);
+        let longest = (self.data.steps() / (4 * states)).clamp(1, 100);
+        let reach = longest - rng.below(longest - longest / 8);
         let mut window = || {
-            let first = rng.below(steps - length + 1);
-            self.filled(read(self.data, first..first + length))
+            let centre = self.steps[rng.below(self.steps.len())];
+            let sequence = self.sequence_of(centre);
+            let first = centre.saturating_sub(reach).max(sequence.start);
+            self.filled(read(self.data, first..sequence.end.min(centre + reach)))
         };
         (0..states).map(|_| window()).collect()
+    }
+
+    fn sequence_of(&self, step: usize) -> &Range<usize> {
+        let sequences = &self.data.sequences;
+        &sequences[sequences.partition_point(|steps| steps.end <= step)]
     }
 }
 
@@ -200,9 +207,4 @@ fn choose(
         step
     };
     std::iter::from_fn(pick).collect()
-}
-
-fn time_of(data: &Data, step: usize) -> f64 {
-    let sequence = &data.sequences[data.sequences.partition_point(|steps| steps.end <= step)];
-    (step - sequence.start) as f64 / sequence.len() as f64
 }

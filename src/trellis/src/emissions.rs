@@ -156,6 +156,15 @@ impl<'t> Reader<'t> {
     }
 }
 
+/// Splits `steps` into ranges of `size`, the last of which may be shorter.
+#[inline]
+pub fn pieces(
+    steps: Range<usize>,
+    size: usize,
+) -> impl DoubleEndedIterator<Item = Range<usize>> + ExactSizeIterator + Clone {
+    steps.clone().step_by(size).map(move |first| first..steps.end.min(first + size))
+}
+
 /// The place of the first score that is NaN or above `ceiling`.
 #[inline]
 pub(crate) fn first_above(level: Level, scores: &[f64], ceiling: f64) -> Option<usize> {

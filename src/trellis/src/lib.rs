@@ -27,7 +27,7 @@ mod viterbi;
 
 pub use astar::{Heuristic, Search};
 pub use bestpath_search::Stats;
-pub use emissions::{Emissions, Matrix, Reader};
+pub use emissions::{Emissions, Matrix, Reader, pieces};
 pub use forward_backward::{ForwardBackward, Vector};
 pub use simd::simd_name;
 pub use transitions::{Dense, Sparse, Transitions};

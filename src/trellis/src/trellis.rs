@@ -7,7 +7,7 @@ use fearless_simd::Level;
 use once_cell::race::OnceBox;
 
 use crate::astar::TransitionBounds;
-use crate::emissions::{Emissions, Reader, first_above, refusal};
+use crate::emissions::{Emissions, Reader, first_above, pieces, refusal};
 use crate::forward_backward::Weights;
 use crate::kernel::{Kernel, Pruner};
 use crate::simd::{self, highest};
@@ -171,8 +171,7 @@ impl Trellis {
         &self,
         steps: Range<usize>,
     ) -> impl DoubleEndedIterator<Item = Range<usize>> + use<> {
-        let (length, end) = ((BLOCK_SCORES / self.states).max(1), steps.end);
-        steps.step_by(length).map(move |first| first..end.min(first + length))
+        pieces(steps, (BLOCK_SCORES / self.states).max(1))
     }
 
     /// Explains why a pass over `emissions` found no path with a finite score.

@@ -8,7 +8,7 @@ use bestpath_support::interrupt::Pacer;
 
 use super::block::{Block, Domain, Progress};
 use super::{Counts, Weights};
-use crate::{Emissions, Reader, Trellis};
+use crate::{Emissions, Reader, Trellis, pieces};
 
 /// A block's tables fit in the first-level cache together.
 const BLOCK_CELLS: usize = 1 << 10;
@@ -51,7 +51,7 @@ impl<'a> ForwardBackward<'a> {
     pub fn log_likelihood(&mut self, emissions: &dyn Emissions) -> Result<f64> {
         self.restart();
         let mut possible = true;
-        for steps in split(0..emissions.steps(), self.block_steps) {
+        for steps in pieces(0..emissions.steps(), self.block_steps) {
             if possible {
                 possible = self.advance(emissions, steps)?;
             } else {
@@ -67,7 +67,7 @@ impl<'a> ForwardBackward<'a> {
     pub fn filter(&mut self, emissions: &dyn Emissions, out: &mut [f64]) -> Result<f64> {
         self.restart();
         let rows = out.chunks_mut(self.block_steps * self.weights.states);
-        for (steps, rows) in split(0..emissions.steps(), self.block_steps).zip(rows) {
+        for (steps, rows) in pieces(0..emissions.steps(), self.block_steps).zip(rows) {
             if !self.advance(emissions, steps)? {
                 return Err(self.trellis.no_path(emissions));
             }
@@ -117,7 +117,7 @@ impl<'a> ForwardBackward<'a> {
         visit: &mut dyn FnMut(Range<usize>, &[f64]),
     ) -> Result<f64> {
         let (states, length) = (self.weights.states, emissions.steps());
-        let segments = split(0..length, (table.len() / states).max(1));
+        let segments = pieces(0..length, (table.len() / states).max(1));
         let (mut checkpoints, mut domains) = (Vec::new(), Vec::new());
         self.restart();
         for segment in segments.clone() {
@@ -134,7 +134,7 @@ impl<'a> ForwardBackward<'a> {
                 self.progress = checkpoints.pop().expect("each earlier segment has one");
                 domains = self.fill(emissions, segment.clone(), table)?;
             }
-            let blocks = split(segment.clone(), self.block_steps);
+            let blocks = pieces(segment.clone(), self.block_steps);
             let rows = table[..segment.len() * states].chunks_mut(self.block_steps * states);
             for ((steps, rows), &domain) in blocks.zip(rows).zip(&domains).rev() {
                 self.pacer.spend(steps.len() * self.weights.scores.values.len())?;
@@ -155,7 +155,7 @@ impl<'a> ForwardBackward<'a> {
     ) -> Result<Vec<Domain>> {
         let states = self.weights.states;
         let rows = table[..segment.len() * states].chunks_mut(self.block_steps * states);
-        let blocks = split(segment, self.block_steps).zip(rows);
+        let blocks = pieces(segment, self.block_steps).zip(rows);
         let fill_block = |(steps, rows)| {
             if !self.advance(emissions, steps)? {
                 return Err(self.trellis.no_path(emissions));
@@ -177,11 +177,4 @@ impl<'a> ForwardBackward<'a> {
         let scores = self.reader.read(emissions, steps)?;
         Ok(self.block.forward(scores, end, &mut self.progress))
     }
-}
-
-fn split(
-    steps: Range<usize>,
-    size: usize,
-) -> impl DoubleEndedIterator<Item = Range<usize>> + ExactSizeIterator + Clone {
-    steps.clone().step_by(size).map(move |start| start..steps.end.min(start + size))
 }

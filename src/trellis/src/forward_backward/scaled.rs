@@ -18,9 +18,9 @@ const SAFE: f64 = 1e-120;
 pub const ROUNDED: f64 = 4.0 * TINY;
 /// More than all the rounding up can add to a posterior or an expected count.
 pub const NEGLIGIBLE: f64 = 1e-125;
-/// A row whose sum leaves this range is brought back to about `2^RESCALED_EXPONENT`. Rescaling by
-/// a branch that is rarely taken keeps the sum out of the chain of dependent instructions.
-const SUMS: std::ops::RangeInclusive<f64> = 1e-24..=1.0;
+/// A row whose sum may be below this, or above 1, is brought back to about `2^RESCALED_EXPONENT`.
+/// Rescaling by a branch that is rarely taken keeps it out of the chain of dependent instructions.
+const LOW_SUM: f64 = 1e-24;
 const RESCALED_EXPONENT: i64 = -40;
 
 /// The logs of what a forward pass divided by.
@@ -80,8 +80,8 @@ fn forward_by<S: Simd, V: Vector<S>>(
             next.write(predicted, strip);
         }
         scales.last_row = scales.predicted;
-        let sum = sum.reduce_sum();
-        if !SUMS.contains(&sum) {
+        if !sum.simd_gt(LOW_SUM).any_true() | sum.simd_gt(1.0 / V::LEN as f64).any_true() {
+            let sum = sum.reduce_sum();
             if sum < SAFE {
                 return None;
             }

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from harness import Table, duration, race, times
 from hmmlearn import _hmmc
 from hmmlearn import hmm as hmmlearn
 from threadpoolctl import threadpool_limits
 
 import bestpath as bp
 from bestpath import hmm, observations
+from harness import Table, duration, race, times
 
 STATES = (4, 6, 8, 16, 32, 60)
 # Each kind's class, constructor arguments and features.
@@ -29,18 +29,18 @@ KINDS: dict[str, tuple[str, dict[str, Any], int]] = {
 ITERATIONS = 3
 SHORT = 20
 
+# Linux only: the portable `ru_maxrss` starts from the parent process's peak.
 MEMORY_PROBE = """
-import resource, sys
 import numpy as np
 from {} import hmm
 model = hmm.CategoricalHMM(4)
 model.startprob_, model.transmat_ = np.full(4, 0.25), np.eye(4) * 0.8 + 0.05
 model.emissionprob_ = np.eye(4) * 0.4 + 0.15
 X = np.random.default_rng(0).integers(4, size=(10**7, 1))
-before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+peak = lambda: int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) * 1024
+before = peak()
 model.{}(X)
-unit = 1 if sys.platform == "darwin" else 1024
-print((resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) * unit)
+print(peak() - before)
 """
 
 
@@ -51,7 +51,8 @@ def tables(data: Path) -> Iterator[Table]:
         yield em_iteration()
         yield predict()
         yield default_fits(data)
-    yield memory()
+    if sys.platform == "linux":
+        yield memory()
 
 
 def make(library: Any, kind: str, states: int) -> Any:
@@ -59,7 +60,12 @@ def make(library: Any, kind: str, states: int) -> Any:
     name, arguments, features = KINDS[kind]
     rng = np.random.default_rng(states)
     model = getattr(library, name)(
-        states, init_params="", n_iter=ITERATIONS, tol=-np.inf, implementation="scaling", **arguments
+        states,
+        init_params="",
+        n_iter=ITERATIONS,
+        tol=-np.inf,
+        implementation="scaling",
+        **arguments,
     )
     model.threads = 1
     model.startprob_ = np.full(states, 1 / states)
@@ -85,9 +91,9 @@ def ratio_per_step(run: Callable[[Any], Callable[[], object]], steps: int) -> st
 def em_iteration() -> Table:
     table = Table(
         "One Baum-Welch iteration",
-        f'Speed over hmmlearn with `implementation="scaling"`, and our time for each step, in a `fit` '
-        f"of {ITERATIONS} iterations from the same start. The data is 160,000 / K steps sampled from "
-        f"the model, as one long sequence or as sequences of {SHORT}.",
+        'Speed over hmmlearn with `implementation="scaling"`, and our time for each step, in a '
+        f"`fit` of {ITERATIONS} iterations from the same start. The data is 160,000 / K steps "
+        f"sampled from the model, as one long sequence or as sequences of {SHORT}.",
         ["emissions", "sequences", *(f"K={states}" for states in STATES)],
     )
 
@@ -177,7 +183,9 @@ def default_fits(data: Path) -> Table:
         X = observations.read(data / "series" / f"{series}.csv").values.astype(int)
         hits = []
         for library, arguments in [(hmm, {}), (hmmlearn, {}), (hmmlearn, {"n_iter": 1000})]:
-            models = (getattr(library, name)(states, random_state=s, **arguments) for s in range(50))
+            models = (
+                getattr(library, name)(states, random_state=s, **arguments) for s in range(50)
+            )
             hits.append(sum(abs(model.fit(X).score(X) - best) < 0.01 for model in models))
         table.add(series, f"`{name}({states})`", f"{best:.2f}", *hits)
     return table

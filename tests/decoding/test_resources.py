@@ -53,6 +53,29 @@ print(peak() - before)""")
     assert int(result.stdout) < 1000 * megabytes
 
 
+@linux_only
+@pytest.mark.parametrize(
+    "call",
+    [
+        "astar(zeros(10**12))",
+        "astar(zeros(10**7), 'zero')",
+        "astar(zeros(10**6), 'transition+emission')",
+        "nbest(zeros(10**12), 1)",
+        "nbest(zeros(500_000), 40)",
+        "nbest(zeros(20), 10**6)",
+        "stream().push(zeros(10**7))",
+    ],
+)
+def test_running_out_of_memory_is_an_error(call):
+    result = python(f"""
+import resource
+trellis, zeros = bp.Trellis(np.eye(2)), lambda steps: np.broadcast_to(0.0, (steps, 2))
+in_use = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (in_use + 50_000_000,) * 2)
+trellis.{call}""")
+    assert "ValueError: there is not enough memory" in result.stderr
+
+
 def test_threads_share_a_trellis_while_it_learns_to_prune():
     problems = [random_problem(150, 40, seed, spread=6) for seed in range(16)]
     trellis = problems[0].trellis()

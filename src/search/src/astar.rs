@@ -1,10 +1,10 @@
 //! A*: expand first the node whose score so far plus its estimate is highest.
 
 use std::cmp::Ordering;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, TryReserveError};
 
 use bestpath_support::interrupt::Pacer;
-use bestpath_support::{Result, invalid};
+use bestpath_support::{Result, invalid, memory};
 
 use crate::graph::{Graph, NO_NODE, Path, follow};
 
@@ -39,6 +39,8 @@ pub trait Frontier {
 #[derive(Default)]
 pub struct Queue {
     entries: BinaryHeap<Entry>,
+    /// Whether an entry was lost for want of memory.
+    starved: Option<TryReserveError>,
     pub stats: Stats,
 }
 
@@ -46,7 +48,9 @@ impl Queue {
     /// Among equal priorities the highest entry comes out first.
     #[inline]
     pub fn push(&mut self, entry: usize, priority: f64) {
-        if priority > f64::NEG_INFINITY {
+        if let Err(error) = self.entries.try_reserve(1) {
+            self.starved = Some(error);
+        } else if priority > f64::NEG_INFINITY {
             self.entries.push(Entry { priority, node: entry });
             self.stats.pushed += 1;
         }
@@ -55,7 +59,7 @@ impl Queue {
     /// The A* loop. Returns the goal, or `None` if nothing leads to one.
     pub fn search(&mut self, frontier: &mut impl Frontier) -> Result<Option<usize>> {
         let mut pacer = Pacer::default();
-        while let Some(Entry { priority, node: entry }) = self.entries.pop() {
+        while let Some(Entry { priority, node: entry }) = self.pop()? {
             pacer.spend(1)?;
             let Some(node) = frontier.close(entry, priority) else { continue };
             if frontier.is_goal(node) {
@@ -63,11 +67,19 @@ impl Queue {
             }
             self.stats.expanded += 1;
             pacer.spend(frontier.expand(node, self))?;
-            if self.entries.len() > MAX_QUEUE {
-                return Err(invalid!("the A* queue has outgrown its limit of {MAX_QUEUE} entries"));
-            }
         }
         Ok(None)
+    }
+
+    #[inline]
+    fn pop(&mut self) -> Result<Option<Entry>> {
+        if self.entries.len() > MAX_QUEUE {
+            return Err(invalid!("the A* queue has outgrown its limit of {MAX_QUEUE} entries"));
+        }
+        match self.starved.take() {
+            Some(error) => Err(memory::exhausted(error)),
+            None => Ok(self.entries.pop()),
+        }
     }
 }
 
@@ -89,16 +101,18 @@ pub fn astar(graph: &impl Graph, estimate: impl Fn(usize) -> f64) -> Result<Sear
     let mut records = Records {
         graph,
         estimate,
-        reached: vec![f64::NEG_INFINITY; goal + 1],
-        links: vec![NO_NODE; goal + 1],
-        closed: vec![false; goal + 1],
+        reached: memory::filled(f64::NEG_INFINITY, goal + 1)?,
+        links: memory::filled(NO_NODE, goal + 1)?,
+        closed: memory::filled(false, goal + 1)?,
     };
     records.reached[0] = 0.0;
-    let path = queue.search(&mut records)?.map(|goal| {
-        let mut nodes: Vec<_> = follow(&records.links, goal).collect();
+    let mut path = None;
+    if queue.search(&mut records)?.is_some() {
+        let mut nodes = Vec::new();
+        follow(&records.links, goal).try_for_each(|node| memory::push(&mut nodes, node))?;
         nodes.reverse();
-        Path { nodes, score: records.reached[goal] }
-    });
+        path = Some(Path { nodes, score: records.reached[goal] });
+    }
     records.closed[goal] = false;
     Ok(Search { path, stats: queue.stats, closed: records.closed })
 }
@@ -150,8 +164,9 @@ impl<G: Graph, F: Fn(usize) -> f64> Frontier for Records<'_, G, F> {
 /// Even a consistent estimate is off in its last bits, so a closed node can seem to improve by this
 /// much, which is no reason to reopen it. A very low estimate blurs the final score as much as it
 /// does the priorities. A very high one may come from arcs that no path takes, and excuses little.
+/// A sum near 0 may be what is left of ordinary scores that cancelled, and has their rounding.
 fn rounding(score: f64, rest: f64) -> f64 {
-    1e-12 * (score.abs() + rest.min(1e3).abs())
+    1e-12 * (1.0 + score.abs() + rest.min(1e3).abs())
 }
 
 /// Ordered by priority and then by node, so that among equals the search goes deeper first.

@@ -6,8 +6,8 @@
 
 use std::collections::BinaryHeap;
 
-use bestpath_support::Result;
 use bestpath_support::interrupt::Pacer;
+use bestpath_support::{Result, memory};
 
 use crate::astar::Entry;
 use crate::graph::{Graph, Path};
@@ -70,33 +70,34 @@ impl<'g, G: Graph, F: Fn(usize) -> f64> RankedPaths<'g, G, F> {
         } else {
             let Some(Entry { priority, node: index }) = self.open.pop() else { return Ok(None) };
             let Detour { path, shared, choice } = self.detours[index];
-            let mut arcs = self.found[path][..shared].to_vec();
+            let mut arcs = memory::collect(self.found[path][..shared].iter().copied())?;
             if let [Some(next), _] = self.two_best(end_of(&arcs), Some(choice))? {
-                self.queue(Detour { path, shared, choice: next }, priority, choice);
+                self.queue(Detour { path, shared, choice: next }, priority, choice)?;
             }
-            arcs.push(choice.arc);
+            memory::push(&mut arcs, choice.arc)?;
             (arcs, priority)
         };
         while end_of(&arcs) != self.graph.node_count() - 1 {
             let [Some(best), second] = self.two_best(end_of(&arcs), None)? else { return Ok(None) };
             if let Some(choice) = second {
                 let detour = Detour { path: self.found.len(), shared: arcs.len(), choice };
-                self.queue(detour, standing, best);
+                self.queue(detour, standing, best)?;
             }
-            arcs.push(best.arc);
+            memory::push(&mut arcs, best.arc)?;
         }
-        let nodes = std::iter::once(0).chain(arcs.iter().map(|arc| arc.to)).collect();
+        let nodes = memory::collect((0..arcs.len() + 1).map(|taken| end_of(&arcs[..taken])))?;
         let score = arcs.iter().fold(0.0, |sum, arc| sum + arc.score);
         self.pacer.spend(arcs.len())?;
-        self.found.push(arcs);
+        memory::push(&mut self.found, arcs)?;
         Ok(Some(Path { nodes, score }))
     }
 
     /// Queues a detour that replaces `instead_of` in a path whose priority is `standing`.
-    fn queue(&mut self, detour: Detour, standing: f64, instead_of: Choice) {
+    fn queue(&mut self, detour: Detour, standing: f64, instead_of: Choice) -> Result<()> {
         let priority = standing - (instead_of.value - detour.choice.value);
+        self.open.try_reserve(1).map_err(memory::exhausted)?;
         self.open.push(Entry { priority, node: self.detours.len() });
-        self.detours.push(detour);
+        memory::push(&mut self.detours, detour)
     }
 
     /// The two best ways on from `node`, among those that rank below `after`.

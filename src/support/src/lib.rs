@@ -1,7 +1,8 @@
-//! Errors, interruption, threads and random numbers shared by every crate.
+//! Errors, interruption, memory, threads and random numbers shared by every crate.
 
 mod error;
 pub mod interrupt;
+pub mod memory;
 pub mod parallel;
 mod prefetch;
 mod rng;

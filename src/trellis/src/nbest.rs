@@ -2,7 +2,7 @@
 
 use bestpath_search::{Graph, RankedPaths};
 use bestpath_support::interrupt::Pacer;
-use bestpath_support::{Result, invalid};
+use bestpath_support::{Result, invalid, memory};
 
 use crate::astar::check_nodes;
 use crate::emissions::Emissions;
@@ -28,9 +28,10 @@ impl Trellis {
             return Err(invalid!("n is {n}, but the limit for {steps} steps is {allowed} paths"));
         }
 
-        let ranked = RankedPaths::new(&graph, |node| graph.score(node)).take(n);
-        let mut paths =
-            ranked.map(|path| Ok(graph.path(&path?.nodes))).collect::<Result<Vec<_>>>()?;
+        let mut paths = Vec::new();
+        for found in RankedPaths::new(&graph, |node| graph.score(node)).take(n) {
+            memory::push(&mut paths, graph.path(found?.nodes))?;
+        }
         self.rescore(emissions, &mut paths)?;
         paths.retain(|path| path.score > f64::NEG_INFINITY);
         if paths.is_empty() {
@@ -62,14 +63,18 @@ impl Backwards<'_> {
         self.cells().checked_sub(node).map_or(0.0, |cell| self.scores.values()[cell])
     }
 
-    fn path(&self, nodes: &[usize]) -> Path {
-        let cells = nodes[1..=self.steps].iter().rev().map(|node| self.cells() - node);
-        Path { states: cells.map(|cell| cell % self.scores.stride()).collect(), score: 0.0 }
+    /// Turns nodes into states in place, without the two nodes that stand for the end and the start.
+    fn path(&self, mut nodes: Vec<usize>) -> Path {
+        nodes.pop();
+        nodes.reverse();
+        nodes.pop();
+        nodes.iter_mut().for_each(|node| *node = (self.cells() - *node) % self.scores.stride());
+        Path { states: nodes, score: 0.0 }
     }
 
     /// Counts the paths' endings, which only grow in number as they grow in length.
     fn has_more_paths_than(&self, limit: usize) -> Result<bool> {
-        let mut endings = vec![0_u32; self.node_count()];
+        let mut endings = memory::filled(0_u32, self.node_count())?;
         let (mut paths, mut pacer) = (1, Pacer::default());
         endings[0] = 1;
         for node in 0..self.node_count() - 1 {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use bestpath_support::{Result, invalid};
+use bestpath_support::{Result, memory};
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
 /// The scores in a cache line, which is also the widest vector.
@@ -41,10 +41,8 @@ impl Table {
     #[inline]
     pub(crate) fn grow_to(&mut self, rows: usize) -> Result<()> {
         let lines = rows.saturating_mul(self.stride / LINE);
-        if lines > self.lines.len() {
-            self.lines.try_reserve(lines - self.lines.len()).map_err(|_| {
-                invalid!("there is not enough memory for {rows} rows of {} scores", self.stride)
-            })?;
+        if let Some(missing) = lines.checked_sub(self.lines.len()) {
+            memory::reserve(&mut self.lines, missing)?;
             self.lines.resize(lines, Line::FORBIDDEN);
         }
         Ok(())

@@ -1,10 +1,8 @@
 //! The textbook heuristics. Each is the exact answer to an easier problem, in which the emissions
 //! don't depend on the path, and so is admissible and consistent.
 
-use std::borrow::Cow;
-
-use bestpath_support::Result;
 use bestpath_support::interrupt::Pacer;
+use bestpath_support::{Result, memory};
 use fearless_simd::dispatch;
 use once_cell::race::OnceBox;
 
@@ -16,29 +14,25 @@ use crate::table::Table;
 use crate::transitions::Transitions;
 
 /// For each step and state, a score that the rest of a path can't beat.
-pub(super) struct Estimates<'t> {
+pub(super) struct Estimates {
     /// The part that is the same for all of a step's states.
     by_step: Vec<f64>,
-    /// The part that differs, by the number of steps that remain; empty if none does.
-    by_state: Vec<Cow<'t, Table>>,
+    /// The part that differs, by the number of steps that remain, if any does.
+    by_state: Option<Table>,
 }
 
-impl<'t> Estimates<'t> {
-    pub(super) fn new(
-        trellis: &'t Trellis,
-        lattice: &Lattice,
-        heuristic: Heuristic,
-    ) -> Result<Self> {
-        let mut by_step: Vec<_> = (0..lattice.steps()).map(|t| lattice.best_emission(t)).collect();
+impl Estimates {
+    pub(super) fn new(trellis: &Trellis, lattice: &Lattice, heuristic: Heuristic) -> Result<Self> {
+        let mut by_step = memory::collect((0..lattice.steps()).map(|t| lattice.best_emission(t)))?;
         if heuristic == Heuristic::Zero {
             let anywhere = highest(&by_step);
             by_step.fill(anywhere);
         }
         let (transition, mut rest, by_state) = match heuristic {
             Heuristic::Zero | Heuristic::Emission => {
-                (trellis.highest_transition, highest(trellis.end()), Vec::new())
+                (trellis.highest_transition, highest(trellis.end()), None)
             }
-            _ => (0.0, 0.0, trellis.transition_bounds.up_to(trellis, lattice.steps())?),
+            _ => (0.0, 0.0, Some(trellis.transition_bounds.up_to(trellis, lattice.steps())?)),
         };
         for place in by_step.iter_mut().rev() {
             (*place, rest) = (rest, rest + transition + *place);
@@ -48,8 +42,8 @@ impl<'t> Estimates<'t> {
 
     #[inline]
     pub(super) fn after(&self, step: usize, state: usize) -> f64 {
-        let chain = self.by_state.get(self.by_step.len() - 1 - step);
-        self.by_step[step] + chain.map_or(0.0, |chain| chain.values()[state])
+        let remaining = self.by_step.len() - 1 - step;
+        self.by_step[step] + self.by_state.as_ref().map_or(0.0, |table| table.row(remaining)[state])
     }
 }
 
@@ -57,45 +51,46 @@ impl<'t> Estimates<'t> {
 ///
 /// A length costs a Viterbi step and serves every sequence, so the shorter ones are kept.
 #[derive(Debug, Default)]
-pub(crate) struct TransitionBounds(OnceBox<Vec<OnceBox<Table>>>);
+pub(crate) struct TransitionBounds(OnceBox<Vec<OnceBox<Vec<f64>>>>);
 
 impl TransitionBounds {
     const KEPT: usize = 512;
 
-    fn up_to(&self, trellis: &Trellis, lengths: usize) -> Result<Vec<Cow<'_, Table>>> {
+    /// A row for each length below `lengths`.
+    fn up_to(&self, trellis: &Trellis, lengths: usize) -> Result<Table> {
         let kept =
             self.0.get_or_init(|| Box::new((0..Self::KEPT).map(|_| OnceBox::new()).collect()));
-        let mut chains: Vec<Cow<Table>> = Vec::with_capacity(lengths);
-        let mut pacer = Pacer::default();
-        for length in 0..lengths {
-            let mut extend = || {
-                pacer.spend(trellis.transitions().size())?;
-                one_longer(trellis, chains.last().map(|chain| chain.values()))
-            };
-            let chain = match kept.get(length) {
-                Some(slot) => Cow::Borrowed(slot.get_or_try_init(|| extend().map(Box::new))?),
-                None => Cow::Owned(extend()?),
-            };
-            chains.push(chain);
+        let mut chains = Table::new(lengths.max(1), trellis.states())?;
+        chains.row_mut(0).copy_from_slice(trellis.padded_end());
+        let (stride, mut pacer) = (chains.stride(), Pacer::default());
+        for length in 1..lengths {
+            let (shorter, chain) = chains.rows_mut(length - 1..length + 1).split_at_mut(stride);
+            let slot = kept.get(length);
+            if let Some(known) = slot.and_then(OnceBox::get) {
+                chain.copy_from_slice(known);
+                continue;
+            }
+            pacer.spend(trellis.transitions().size())?;
+            lengthen(trellis, shorter, chain);
+            if let Some(slot) = slot {
+                slot.get_or_try_init(|| memory::collect(chain.iter().copied()).map(Box::new))?;
+            }
         }
         Ok(chains)
     }
 }
 
-fn one_longer(trellis: &Trellis, shorter: Option<&[f64]>) -> Result<Table> {
-    let mut table = Table::new(1, trellis.states())?;
-    let best = table.row_mut(0);
-    match (shorter, trellis.transitions()) {
-        (None, _) => best.copy_from_slice(trellis.padded_end()),
-        (Some(rest), Transitions::Dense(dense)) => {
+/// Raises each of `best` to the best move from its state plus the `rest` from where that leads.
+fn lengthen(trellis: &Trellis, rest: &[f64], best: &mut [f64]) {
+    match trellis.transitions() {
+        Transitions::Dense(dense) => {
             let states = &trellis.kernel.all_states;
             dispatch!(trellis.level, simd => relax(simd, &dense.columns, states, rest, best));
         }
-        (Some(rest), sparse) => {
+        sparse => {
             for (from, best) in best[..trellis.states()].iter_mut().enumerate() {
                 sparse.arcs_from(from, |to, score| *best = best.max(score + rest[to]));
             }
         }
     }
-    Ok(table)
 }

@@ -1,7 +1,7 @@
 //! The trellis of one sequence as a graph, for the textbook search.
 
 use bestpath_search::{Graph, Stats, astar};
-use bestpath_support::Result;
+use bestpath_support::{Result, memory};
 
 use super::{Estimates, Heuristic, Witness, check_nodes};
 use crate::Trellis;
@@ -25,9 +25,11 @@ pub(super) fn search(
     // The source is a device of the graph, and no step's state.
     found.stats.pushed -= 1;
     found.stats.expanded -= 1;
-    let states =
-        |nodes: &[usize]| nodes.iter().filter_map(|&n| lattice.cell(n)).map(Cell::state).collect();
-    Ok((found.path.map(|path| states(&path.nodes)), found.stats))
+    let states = found.path.map(|path| {
+        let inner = &path.nodes[1..=lattice.steps()];
+        memory::collect(inner.iter().map(|node| lattice.cells[node - 1].state()))
+    });
+    Ok((states.transpose()?, found.stats))
 }
 
 /// Node 0 is the source and the last is the goal. Between them are the states that each step
@@ -57,15 +59,16 @@ impl Cell {
 
 impl<'t> Lattice<'t> {
     pub(super) fn new(trellis: &'t Trellis, emissions: &dyn Emissions) -> Result<Self> {
-        check_nodes("this heuristic", emissions.steps().saturating_mul(trellis.states()))?;
+        check_nodes("a textbook heuristic", emissions.steps().saturating_mul(trellis.states()))?;
         let (mut cells, mut starts, mut reader) = (Vec::new(), vec![0], Reader::new(trellis));
         for steps in trellis.blocks(0..emissions.steps()) {
             let rows = reader.read(emissions, steps.clone())?.chunks_exact(trellis.states());
             for (step, row) in steps.zip(rows) {
+                memory::reserve(&mut cells, row.len())?;
                 visit_allowed(row, |state, emission| {
                     cells.push(Cell { step: step as u32, state: state as u32, emission });
                 });
-                starts.push(cells.len());
+                memory::push(&mut starts, cells.len())?;
             }
         }
         Ok(Self { trellis, cells, starts })

@@ -27,7 +27,7 @@ pub enum Heuristic {
     Emission,
     /// The best chain of transitions from this very state, and each step's best emission.
     TransitionEmission,
-    /// The fastest exact search.
+    /// A sharp estimate for large, dense trellises, and Viterbi wherever that is faster.
     Auto,
 }
 
@@ -79,7 +79,6 @@ impl Trellis {
 
     /// The estimate of a textbook heuristic for every step and state, row by row.
     pub fn estimates(&self, emissions: &dyn Emissions, heuristic: Heuristic) -> Result<Vec<f64>> {
-        check_nodes("astar", emissions.steps().saturating_mul(self.states()))?;
         let estimates = Estimates::new(self, &Lattice::new(self, emissions)?, heuristic)?;
         let nodes =
             (0..emissions.steps()).flat_map(|step| (0..self.states()).map(move |s| (step, s)));
@@ -101,7 +100,9 @@ impl Trellis {
         };
         let mut path = match states {
             Some(states) => Path { states, score: 0.0 },
-            None if heuristic == Heuristic::Auto => return self.walk(emissions, stats, witness),
+            None if heuristic == Heuristic::Auto => {
+                return self.fall_back(emissions, stats, witness);
+            }
             None => return Err(self.no_path(emissions)),
         };
         self.rescore(emissions, std::slice::from_mut(&mut path))?;
@@ -111,9 +112,8 @@ impl Trellis {
         Ok(Search { path, stats })
     }
 
-    /// Where no cheap estimate guides the search, the fastest is the perfect one. That costs a
-    /// Viterbi pass, after which A* expands the nodes of the best path and no others.
-    fn walk(
+    /// Where no cheap estimate guides a search, Viterbi is faster. Its path counts as a node a step.
+    fn fall_back(
         &self,
         emissions: &dyn Emissions,
         mut stats: Stats,

@@ -15,7 +15,7 @@ mod trace;
 
 use std::ops::Range;
 
-use bestpath_support::Result;
+use bestpath_support::{Result, memory};
 use fearless_simd::dispatch;
 
 use crate::emissions::{Emissions, Reader};
@@ -35,7 +35,7 @@ const MAX_WINDOW_SCORES: usize = 1 << 21;
 impl Trellis {
     /// The best path. Among equals it has the lowest last state, then the lowest predecessors.
     pub fn viterbi(&self, emissions: &dyn Emissions) -> Result<Path> {
-        let mut states = vec![0; emissions.steps()];
+        let mut states = memory::filled(0, emissions.steps())?;
         let score = Decoder::new(self).viterbi(emissions, &mut states)?;
         Ok(Path { states, score })
     }
@@ -112,7 +112,8 @@ impl<'t> Decoder<'t> {
             let last_row = self.rows.row(window - 1);
             states[end - 1] = dispatch!(trellis.level, simd => best_of(simd, last_row).0);
             self.trace(&mut states[first..end]);
-            let (seam, first_row) = (end - overlap, self.rows.row(0).to_vec());
+            let (seam, first_row) =
+                (end - overlap, memory::collect(self.rows.row(0).iter().copied())?);
             guesses.push(Guess { first, seam, state_at_seam: states[seam], first_row });
             self.rows.move_to_front(window - overlap..window);
             (first, filled) = (seam, end);

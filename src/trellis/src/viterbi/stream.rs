@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use bestpath_support::interrupt::Pacer;
-use bestpath_support::{Error, Result, invalid};
+use bestpath_support::{Error, Result, invalid, memory};
 
 use super::trace::Trace;
 use crate::emissions::{Emissions, Reader};
@@ -86,7 +86,7 @@ impl Stream {
                 return Err(Error::NoPath { step: self.steps - 1, sequence: None });
             }
             path.score = score;
-            self.decide(last_row, last, &mut path.states);
+            self.decide(last_row, last, &mut path.states)?;
         }
         self.rows = Table::empty(self.trellis.states());
         self.ended = Some(invalid!("the stream is finished; start another with stream()"));
@@ -110,6 +110,7 @@ impl Stream {
             let step = self.steps + (held..end).take_while(alive).count();
             return Err(Error::NoPath { step, sequence: None });
         }
+        memory::reserve(&mut self.survivors, end - held)?;
         self.survivors.resize(end, 0);
         self.steps += end - held;
         Ok(())
@@ -119,7 +120,7 @@ impl Stream {
     fn release(&mut self, certain: &mut Vec<usize>) -> Result<()> {
         let merge = Merge { rows: &self.rows, survivors: &mut self.survivors };
         if let Some((row, state)) = self.trellis.walk_back(merge)? {
-            self.decide(row, state, certain);
+            self.decide(row, state, certain)?;
             self.rows.move_to_front(row..self.survivors.len());
             self.survivors.drain(..row);
         }
@@ -127,12 +128,14 @@ impl Stream {
     }
 
     /// Appends the undecided states up to `row`, where the path is known to be in `state`.
-    fn decide(&mut self, row: usize, state: usize, certain: &mut Vec<usize>) {
-        let mut states = vec![state; row + 1];
+    fn decide(&mut self, row: usize, state: usize, certain: &mut Vec<usize>) -> Result<()> {
+        let mut states = memory::filled(state, row + 1)?;
         self.trellis.walk_back(Trace { rows: &self.rows, states: &mut states });
         let fresh = &states[usize::from(self.decided > 0)..];
+        memory::reserve(certain, fresh.len())?;
         certain.extend(fresh);
         self.decided += fresh.len();
+        Ok(())
     }
 }
 

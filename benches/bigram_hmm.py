@@ -41,9 +41,15 @@ class BigramHMM:
         self.start, self.end = scores[edge, :edge].copy(), scores[:edge, edge].copy()
 
     def interpolated_transitions(self) -> np.ndarray:
-        """Smoothed with the tags' own frequencies instead, which leaves no two columns alike."""
+        """Smoothed with the tags' own frequencies instead."""
         seen = self.counts / np.maximum(self.counts.sum(axis=1, keepdims=True), 1)
         return np.log(0.9 * seen + 0.1 * self.totals / self.totals.sum())
+
+    def witten_bell_transitions(self) -> np.ndarray:
+        """Interpolated with a weight for each row, so that hardly two unseen moves are alike."""
+        followers = np.maximum((self.counts > 0).sum(axis=1, keepdims=True), 1)
+        counts = self.counts + followers * self.totals / self.totals.sum()
+        return np.log(counts / counts.sum(axis=1, keepdims=True))
 
     def emissions(self, sentence: Sentence, smoothed: bool) -> np.ndarray:
         """With `smoothed`, EPSILON is added to every probability. Without, a known word may take

@@ -130,14 +130,16 @@ def czech(data: Path) -> Table:
         f"A bigram HMM with {len(model.tags):,} Czech tags",
         "Time per token for UPOS+FEATS on the CAC test set, with 1e-8 added to every emission; "
         "one call a sentence. The transitions have 0.1 added to each count, or are interpolated "
-        "with the tags' frequencies, which prunes less well. The unpruned kernel and hmmlearn "
-        "take every 25th sentence; hmmlearn takes them in one call, since each of its calls "
-        "computes the matrix's logarithm.",
+        "with the tags' frequencies by a fixed weight or by Witten-Bell's. In the last, unseen "
+        "moves share no score, so only pruning helps. The unpruned kernel and hmmlearn take every "
+        "25th sentence; hmmlearn takes them in one call, since each of its calls computes the "
+        "matrix's logarithm.",
         ["transitions", "decoder", "time", "against the unpruned kernel", "against hmmlearn"],
     )
     for smoothing, transitions in [
         ("add 0.1", model.transitions),
         ("interpolated", model.interpolated_transitions()),
+        ("Witten-Bell", model.witten_bell_transitions()),
     ]:
         per_token = tagging_times(bp.Trellis(transitions, model.start, model.end), sentences)
         *_, unpruned, peer = per_token.values()

@@ -71,6 +71,13 @@ def test_a_huge_score_out_of_reach_does_not_blur_the_search(size, heuristic):
     assert bp.astar(*problem, heuristic) == numpy_viterbi(*problem)
 
 
+@pytest.mark.parametrize("heuristic", reference.HEURISTICS)
+def test_scores_that_cancel_reopen_nothing(heuristic):
+    for seed in range(30):
+        emissions, *moves = random_problem(2, 2000, seed, spread=1e-15)
+        assert bp.astar(emissions, *map(np.round, moves), heuristic).stats.reopened == 0
+
+
 @given(problems(), st.integers(1, 300))
 def test_nbest_is_the_top_of_all_paths(problem, n):
     if not (ranking := problem.ranking()):
@@ -106,6 +113,17 @@ def test_bands_whatever_stands_for_forbidden(floor, width):
     problem.emissions[30, :140] = problem.emissions[31, 10:] = max(floor, -1e30)
     with np.errstate(over="ignore"):
         assert bp.viterbi(*problem) == numpy_viterbi(*problem)
+
+
+@pytest.mark.parametrize("size", [37, 150])
+@pytest.mark.parametrize("floors", ["rows", "columns", "both"])
+def test_smoothed_counts_with_a_floor_in_each_row_or_column(size, floors):
+    rng, problem = np.random.default_rng(0), random_problem(size, 300, spread=0.5)
+    rows, columns = rng.integers(-3, 0, (size, 1)), rng.integers(-3, 0, size)
+    unseen = {"rows": rows, "columns": columns, "both": np.maximum(rows, columns)}[floors]
+    problem.transitions[:] = unseen + 2 * (rng.random((size, size)) < 0.01)
+    problem.emissions[:] = problem.emissions.round()
+    assert bp.viterbi(*problem) == numpy_viterbi(*problem)
 
 
 @pytest.mark.parametrize("forbidden", [-np.inf, -1e30, -18.0])

@@ -228,7 +228,7 @@ proptest! {
 
     #[test]
     fn a_masked_batch_is_its_sequences(
-        case in cases(1..16_usize, Just(6 * 19)),
+        case in cases(1..21_usize, Just(6 * 19)),
         mask in prop::collection::vec(prop::bool::weighted(0.8), 6 * 19),
         threads in 1..3_usize,
     ) {

@@ -1,15 +1,16 @@
 //! Steps for matrices whose arcs lie side by side, as in bands and blocks.
 //!
 //! The matrix is cut into tiles of one source and a cache line of destinations, and only the tiles
-//! that rise above their row's floor are kept. The floor is `-inf` where moves are forbidden, and
-//! may as well be the `-1e9` or `log(tiny)` that people write instead: all the floors together
-//! offer each destination one and the same score.
+//! with a cell above the floors of both its row and its column are kept. A floor is `-inf` where
+//! moves are forbidden, and may as well be the `-1e9` that people write instead, or what smoothing
+//! gives to unseen moves. All the rows' floors together offer each destination one and the same
+//! score, and a column's floor is best taken from the leading source.
 
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use crate::simd::{highest_by, highest_sum};
+use crate::simd::{higher, highest, highest_by, highest_sum};
 use crate::table::{LINE, Line};
 use crate::transitions::{Dense, Sparse, Transitions};
 
@@ -18,8 +19,9 @@ const MIN_STATES: usize = 32;
 #[derive(Debug)]
 pub(crate) struct Bands {
     states: usize,
-    /// The lowest score in each row, padded.
-    floors: Vec<f64>,
+    /// The lowest score in each row and in each column, padded.
+    row_floors: Vec<f64>,
+    column_floors: Vec<f64>,
     /// Where the tiles of each line of destinations begin.
     starts: Vec<usize>,
     sources: Vec<u32>,
@@ -38,18 +40,29 @@ impl Bands {
 
     fn without_tiles(states: usize) -> Self {
         let floors = vec![f64::NEG_INFINITY; states.next_multiple_of(LINE)];
-        Self { states, floors, starts: vec![0], sources: Vec::new(), tiles: Vec::new() }
+        let (sources, tiles) = Default::default();
+        Self {
+            states,
+            row_floors: floors.clone(),
+            column_floors: floors,
+            starts: vec![0],
+            sources,
+            tiles,
+        }
     }
 
     fn from_dense(states: usize, dense: &Dense) -> Option<Self> {
         let mut bands = Self::without_tiles(states);
         let mut sources_by_line = vec![Vec::new(); states.div_ceil(LINE)];
         let mut allowance = states * sources_by_line.len() / 2;
+        let lowest = |cells| -highest_by(cells, |cell| -cell);
+        (0..states).for_each(|to| bands.column_floors[to] = lowest(dense.column(to)));
         for from in 0..states {
-            let floor = -highest_by(dense.row(from), |cell| -cell);
-            bands.floors[from] = floor;
-            for (sources, cells) in sources_by_line.iter_mut().zip(dense.row(from).chunks(LINE)) {
-                if cells.iter().any(|&cell| cell > floor) {
+            let row_floor = lowest(dense.row(from));
+            bands.row_floors[from] = row_floor;
+            let lines = dense.row(from).chunks(LINE).zip(bands.column_floors.chunks(LINE));
+            for (sources, (cells, floors)) in sources_by_line.iter_mut().zip(lines) {
+                if cells.iter().zip(floors).any(|(&cell, &floor)| cell > higher(floor, row_floor)) {
                     allowance = allowance.checked_sub(1)?;
                     sources.push(from as u32);
                 }
@@ -98,8 +111,10 @@ impl Bands {
 
     #[simd]
     pub(super) fn step<S: Simd>(&self, simd: S, scores: &[f64], next: &mut [f64]) {
-        let floor = f64x8::splat(simd, highest_sum(simd, scores, &self.floors));
-        for (best, tiles) in next.chunks_exact_mut(LINE).zip(self.starts.windows(2)) {
+        let (by_rows, lead) = (highest_sum(simd, scores, &self.row_floors), highest(scores));
+        let lines = next.chunks_exact_mut(LINE).zip(self.column_floors.chunks_exact(LINE));
+        for ((best, floors), tiles) in lines.zip(self.starts.windows(2)) {
+            let floor = (f64x8::from_slice(simd, floors) + lead).max(by_rows);
             let (sources, odd_source) = self.sources[tiles[0]..tiles[1]].as_chunks::<2>();
             let (tiles, odd_tile) = self.tiles[tiles[0]..tiles[1]].as_chunks::<2>();
             // Two maxima, so that neither waits for the other.

@@ -15,7 +15,7 @@ use crate::table::{LINE, Line};
 use crate::transitions::{Dense, Transitions};
 
 pub(super) const LANES: usize = LINE;
-const MAX_STATES: usize = 12;
+const MAX_STATES: usize = 18;
 const MAX_STEPS: usize = 512;
 
 /// A sequence, and the places for its path and its score.

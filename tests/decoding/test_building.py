@@ -18,6 +18,12 @@ def sparse():
     return pytest.importorskip("scipy.sparse")
 
 
+@pytest.mark.parametrize("half", [0.49, 0.51])
+def test_a_sum_at_the_edge_of_the_tolerance_is_renormalised(half):
+    trellis = from_probabilities([[half, half]] * 2, start=[half, half])
+    assert np.exp([*trellis.transitions, trellis.start]) == pytest.approx(0.5)
+
+
 def test_rows_from_a_book_are_renormalised():
     trellis = from_probabilities([[0.333, 0.666], [0.5, 0.501]], start=[0.334, 0.667])
     assert np.exp(trellis.transitions).sum(axis=1) == pytest.approx(1, abs=1e-15)
@@ -138,6 +144,13 @@ def test_label_constraints_allow_exactly_the_well_formed_sequences(labels, gramm
 
 
 @pytest.mark.parametrize(
+    "labels", [{"2": "I-x", "0": "O", "1": "B-x"}, {"I-x": 2, "O": 0, "B-x": 1}]
+)
+def test_labels_as_a_models_configuration_holds_them(labels):
+    np.testing.assert_equal(bp.label_constraints(labels), bp.label_constraints(["O", "B-x", "I-x"]))
+
+
+@pytest.mark.parametrize(
     ("labels", "scheme", "words"),
     [
         (["O", "PER"], None, r"labels\[1\] is 'PER'"),
@@ -145,7 +158,7 @@ def test_label_constraints_allow_exactly_the_well_formed_sequences(labels, gramm
         (["O", "B-PER", "I-PER"], "BIOES", "no label ends"),
         (["O", "S-PER"], "BIO", "not part of the BIO"),
         (["O"], "IOB1", "scheme must be one of"),
-        ({"O": 0}, None, "numbers 0 to 0"),
+        ({"O": 1}, None, "numbers 0 to 0"),
         ([], None, "empty"),
     ],
 )

@@ -111,6 +111,7 @@ def test_huge_scores_that_fit_are_decoded():
         (np.zeros((2, 3), complex), TypeError, "real numbers"),
         (np.zeros((2, 3), bool), TypeError, "booleans"),
         (np.ma.masked_equal(SCORES, 0), TypeError, "masked"),
+        (list(np.ma.masked_equal(SCORES, 0)), TypeError, "masked"),
     ],
 )
 def test_wrong_emissions(emissions, error, words):

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from .._arguments import one_of
 from .scores import Scores
+
+Labels = Iterable[str] | Mapping[int, str] | Mapping[str, str] | Mapping[str, int]
 
 _LABEL = re.compile(r"O|([BIMELSU])(?:[-_](.+))?")
 # BILOU and BMES are BIOES with other letters.
@@ -22,14 +24,12 @@ class Constraints(NamedTuple):
     end: Scores
 
 
-def label_constraints(
-    labels: Iterable[str] | Mapping[int, str], scheme: Literal["BIO", "BIOES"] | None = None
-) -> Constraints:
+def label_constraints(labels: Labels, scheme: Literal["BIO", "BIOES"] | None = None) -> Constraints:
     """The transitions, start and end that keep every span well formed.
 
-    `labels` names the states in order, or maps their numbers to names. The scheme is BIOES if any
-    label ends a span, and otherwise BIO; BILOU and BMES labels are read as BIOES. Add the results
-    to a model's own scores, or use them alone: `Trellis(*label_constraints(labels))`.
+    `labels` names the states in order, or maps between their numbers and names. The scheme is
+    BIOES if any label ends a span, and otherwise BIO; BILOU and BMES labels are read as BIOES. Add
+    the results to a model's own scores, or use them alone: `Trellis(*label_constraints(labels))`.
     """
     names = _in_order(labels)
     roles, kinds = map(np.array, zip(*map(_parse, range(len(names)), names), strict=True))
@@ -51,16 +51,24 @@ def label_constraints(
     return Constraints(*(np.where(cells, 0.0, -np.inf) for cells in allowed))
 
 
-def _in_order(labels: Iterable[str] | Mapping[int, str]) -> list[str]:
+def _in_order(labels: Labels) -> list[str]:
     if isinstance(labels, set | frozenset):
         raise TypeError("labels must be in the order of the states, which a set doesn't keep")
     if isinstance(labels, Mapping):
-        if set(labels) != set(range(len(labels))):
-            raise ValueError(f"labels must map the numbers 0 to {len(labels) - 1} to names")
-        labels = [labels[state] for state in range(len(labels))]
+        labels = _by_number(labels)
     if not (names := list(labels)):
         raise ValueError("labels is empty")
     return names
+
+
+def _by_number(labels: Mapping[Any, Any]) -> list[str]:
+    """The names in an `id2label` or a `label2id`. In JSON the numbers may be strings."""
+    numbers = [str(state) for state in range(len(labels))]
+    for keys, values in [(labels.keys(), labels.values()), (labels.values(), labels.keys())]:
+        names = dict(zip(map(str, keys), values, strict=True))
+        if names.keys() == set(numbers):
+            return [names[number] for number in numbers]
+    raise ValueError(f"labels must pair names with the numbers 0 to {len(labels) - 1}")
 
 
 def _parse(index: int, label: str) -> tuple[str, str]:

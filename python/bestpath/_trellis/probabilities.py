@@ -10,7 +10,7 @@ from .scores import Scores, States, as_matrix, as_vector, check_square
 # A sum this close to 1 is 1, as far as float32 can say.
 _ROUNDING = 1e-6
 # Figures copied from print miss 1 by up to this much. Anything further off is a mistake.
-_TOLERANCE = 0.02
+_TOLERANCE = 0.02 + _ROUNDING
 
 _ADVICE = "for weights that need not sum to 1, give their logarithms to Trellis or from_arcs"
 

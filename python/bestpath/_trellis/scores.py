@@ -25,8 +25,9 @@ def as_array(name: str, value: Any) -> NDArray[Any]:
             f"{name} is a sparse matrix, whose missing entries would count as scores of 0; "
             "give sparse transitions to Trellis.from_probabilities or Trellis.from_arcs"
         )
-    if hasattr(value, "mask") and np.ma.is_masked(value):
-        raise TypeError(f"{name} is a masked array; fill it first, as with .filled(-np.inf)")
+    parts = value if isinstance(value, list | tuple) else [value]  # NumPy would drop their masks.
+    if any(hasattr(part, "mask") and np.ma.is_masked(part) for part in parts):
+        raise TypeError(f"{name} has masked entries; fill them first, as with .filled(-np.inf)")
     if hasattr(value, "detach"):  # NumPy takes no tensor that has gradients, or is bfloat16.
         value = value.detach()
         if str(getattr(value, "dtype", "")).endswith("bfloat16"):

@@ -41,7 +41,7 @@ def experiment(name: str, corpus: list[Sentence], stride: int) -> Table:
         name,
         f"Five folds with up to {tags:,} tags; {tokens:,} tokens decoded{sample}. One call a "
         "sentence, on one core. With the tag dictionary an unknown word may take any tag. Nodes "
-        "are totals over the folds.",
+        "are totals over the folds. Below 128 tags `auto` runs Viterbi, and counts a node a token.",
         ["regime", "search", "time per token", "pushed", "expanded", "reopened"],
     )
     for (regime, search), (seconds, *nodes) in totals.items():

@@ -141,7 +141,8 @@ class Trellis:
     def astar(self, emissions: ArrayLike, heuristic: Heuristic = "auto") -> Path:
         """The best path by A* search, with the search's work in `.stats`.
 
-        Every heuristic is exact, and "auto" is the fastest. Among equal paths any may be returned.
+        Every heuristic is exact, and among equal paths any may be returned. "auto" is the fastest:
+        it searches dense trellises of 128 states or more, and runs Viterbi where it can't win.
         """
         one_of("heuristic", heuristic, _HEURISTICS)
         states, score, stats = self._core.astar(emissions, heuristic)

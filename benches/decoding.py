@@ -191,7 +191,7 @@ def shortcuts() -> Table:
 def two_threads() -> Table:
     table = Table(
         "Batches on two threads",
-        "Sequences of 50 steps.",
+        "Sequences of 50 steps. With 4 states the call moves 800 MB, and memory is its limit.",
         ["states", "sequences", "one thread", "two threads", "ratio"],
     )
     for states, count in [(4, 400_000), (17, 60_000), (50, 15_000), (250, 1000)]:

@@ -75,3 +75,15 @@ def test_the_first_fault_is_named_by_its_place_in_the_input(threads):
 def test_wrong_arguments(arguments, error, words):
     with pytest.raises(error, match=words):
         FREE.viterbi_batch(**{"emissions": SCORES} | arguments)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_large_batch_keeps_its_order_and_names_its_fault(threads):
+    problem = random_problem(40, 7 * 20)
+    trellis, few = problem.trellis(), problem.emissions.reshape(7, 20, 40)
+    batch = np.tile(few.astype(np.float32), (1000, 1, 1))
+    expected = [trellis.viterbi(sequence).states for sequence in batch[:7]]
+    assert np.array_equal(trellis.viterbi_batch(batch, threads=threads).states, expected * 1000)
+    batch[5678, 3] = batch[6900, 1] = -np.inf
+    with pytest.raises(bp.NoPathError, match="step 3 of sequence 5678"):
+        trellis.viterbi_batch(batch, threads=threads)

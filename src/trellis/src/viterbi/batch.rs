@@ -11,10 +11,14 @@ use crate::emissions::Emissions;
 /// The state of a step that was left out. As a signed integer it is -1.
 pub const SKIPPED: usize = usize::MAX;
 
-/// A thread takes about this many transitions' worth of sequences at a time.
-const WORK_PER_JOB: usize = 1 << 21;
+/// Sequences are decoded in shares of about this many transitions.
+const WORK_PER_SHARE: usize = 1 << 21;
 /// What a step costs apart from its transitions.
 const WORK_PER_STEP: usize = 64;
+/// A thread takes a run of shares whose results fill several huge pages, or two threads would
+/// wait for the same page to be cleared. Runs are shorter if there would be too few to balance.
+const RUN_STEPS: usize = 1 << 20;
+const RUNS_PER_THREAD: usize = 16;
 
 impl Trellis {
     /// Decodes `sequence(i)` for each place in `scores`, into the equal rows of `states`.
@@ -31,23 +35,32 @@ impl Trellis {
             return Ok(());
         }
         let width = states.len() / scores.len();
-        let share = (WORK_PER_JOB / width).div_ceil(self.transitions().size() + WORK_PER_STEP);
+        let share = (WORK_PER_SHARE / width).div_ceil(self.transitions().size() + WORK_PER_STEP);
         let group = if lanes::suit(self, width) { lanes::LANES } else { 1 };
         let share = share.max(1).next_multiple_of(group);
+        let run = (scores.len() / (threads.max(1) * RUNS_PER_THREAD)).min(RUN_STEPS / width);
+        let run = run.max(1).next_multiple_of(share);
 
-        let jobs = states.chunks_mut(share * width).zip(scores.chunks_mut(share)).enumerate();
+        let runs = states.chunks_mut(run * width).zip(scores.chunks_mut(run)).enumerate();
         let scratch = || (Decoder::new(self), Vec::new());
-        parallel::for_each(jobs, threads, scratch, |(decoder, sequences), (job, (rows, scores))| {
-            let first = job * share;
-            sequences.clear();
-            sequences.extend((first..first + scores.len()).map(&sequence));
-            let places = sequences.iter().zip(rows.chunks_exact_mut(width)).zip(scores);
-            let jobs =
-                places.map(|((steps, row), score)| (steps, &mut row[..steps.steps()], score));
-            decoder.viterbi_each(first, jobs)?;
-            sequences.iter().zip(rows.chunks_exact_mut(width)).for_each(spread);
-            Ok(())
-        })
+        parallel::for_each(
+            runs,
+            threads,
+            scratch,
+            |(decoder, sequences), (index, (rows, scores))| {
+                let shares = rows.chunks_mut(share * width).zip(scores.chunks_mut(share));
+                for (first, (rows, scores)) in (index * run..).step_by(share).zip(shares) {
+                    sequences.clear();
+                    sequences.extend((first..first + scores.len()).map(&sequence));
+                    let places = sequences.iter().zip(rows.chunks_exact_mut(width)).zip(scores);
+                    let jobs = places
+                        .map(|((steps, row), score)| (steps, &mut row[..steps.steps()], score));
+                    decoder.viterbi_each(first, jobs)?;
+                    sequences.iter().zip(rows.chunks_exact_mut(width)).for_each(spread);
+                }
+                Ok(())
+            },
+        )
     }
 }
 

@@ -64,8 +64,8 @@ def _in_order(labels: Labels) -> list[str]:
 def _by_number(labels: Mapping[Any, Any]) -> list[str]:
     """The names in an `id2label` or a `label2id`. In JSON the numbers may be strings."""
     numbers = [str(state) for state in range(len(labels))]
-    for keys, values in [(labels.keys(), labels.values()), (labels.values(), labels.keys())]:
-        names = dict(zip(map(str, keys), values, strict=True))
+    for pairs in (list(labels.items()), [(number, name) for name, number in labels.items()]):
+        names = {str(number): name for number, name in pairs}
         if names.keys() == set(numbers):
             return [names[number] for number in numbers]
     raise ValueError(f"labels must pair names with the numbers 0 to {len(labels) - 1}")

@@ -133,27 +133,37 @@ def predict() -> Table:
     return table
 
 
+class GivenScores(hmmlearn.BaseHMM):
+    """hmmlearn's way to bring one's own emission scores."""
+
+    def _compute_log_likelihood(self, X: Any) -> Any:
+        return X
+
+
 def posteriors() -> Table:
     table = Table(
         "Posteriors",
-        "`Trellis.posteriors` on random scores, beside the faster of hmmlearn's scaling and log "
-        "kernels with the NumPy work that it does around them. Times are for each step.",
-        ["K", "steps", "bestpath", "hmmlearn", "speed"],
+        "`Trellis.posteriors` on random scores, and its speed over the faster of hmmlearn's two "
+        "implementations: through `predict_proba`, and through its private kernels with only the "
+        "exponential and the normalisation around them.",
+        ["K", "steps", "time for each step", "over `predict_proba`", "over the kernels"],
     )
     rng = np.random.default_rng(0)
     for states, steps in [(4, 100_000), (8, 30_000), (16, 10_000), (50, 1000), (250, 100)]:
         start, moves = np.full(states, 1 / states), rng.dirichlet(np.ones(states), states)
         scores = rng.normal(size=(steps, states))
-        seconds = race(
-            {
-                "ours": partial(bp.Trellis.from_probabilities(moves, start).posteriors, scores),
-                "scaling": partial(scaled_posteriors, start, moves, scores),
-                "log": partial(log_posteriors, start, moves, scores),
-            }
+        runners = {"ours": partial(bp.Trellis.from_probabilities(moves, start).posteriors, scores)}
+        for name, kernels in [("scaling", scaled_posteriors), ("log", log_posteriors)]:
+            model = GivenScores(states, implementation=name)
+            model.startprob_, model.transmat_ = start, moves
+            runners[f"public {name}"] = partial(model.predict_proba, scores)
+            runners[f"kernels {name}"] = partial(kernels, start, moves, scores)
+        seconds = race(runners)
+        best = (
+            min(seconds[f"{way} scaling"], seconds[f"{way} log"]) for way in ("public", "kernels")
         )
-        ours, theirs = seconds.pop("ours"), min(seconds.values())
-        cells = duration(ours / steps), duration(theirs / steps), times(theirs / ours)
-        table.add(states, f"{steps:,}", *cells)
+        ours = seconds["ours"]
+        table.add(states, f"{steps:,}", duration(ours / steps), *(times(s / ours) for s in best))
     return table
 
 

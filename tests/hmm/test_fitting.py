@@ -1,4 +1,5 @@
 import pickle
+import signal
 import warnings
 
 import numpy as np
@@ -239,3 +240,16 @@ def test_only_the_users_own_parameters_draw_a_warning_when_overwritten(caplog):
     model.transmat_ = np.eye(2)
     model.fit(X)
     assert "transmat_ will be overwritten" in caplog.text
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs an interval timer")
+@pytest.mark.parametrize("threads", [1, 2])
+def test_an_interrupted_fit_changes_nothing(threads):
+    model = hmm.GaussianHMM(20, tol=-np.inf, n_iter=10**6, threads=threads)
+    X = np.random.default_rng(0).normal(size=50_000)
+    before = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_REAL, 0.3)
+    with pytest.raises(KeyboardInterrupt):
+        model.fit(X)
+    signal.signal(signal.SIGALRM, before)
+    assert not parameters(model)

@@ -119,9 +119,8 @@ impl<'a> Sample<'a> {
             1 => (self.slices(states), 0.9),
             _ if attempt % 2 == 1 => (self.windows(states, rng), 0.9),
             _ => {
-                let refine = attempt % 10 != 8;
                 let stay = if attempt.is_multiple_of(4) { 0.0 } else { 0.8 };
-                (self.clusters(model, refine, rng)?, stay)
+                (self.clusters(model, attempt, rng)?, stay)
             }
         };
         for (group, labelled) in groups.iter_mut().zip(&self.labelled) {
@@ -143,15 +142,19 @@ impl<'a> Sample<'a> {
         )
     }
 
-    fn clusters(&self, model: &Model, refine: bool, rng: &mut Rng) -> Result<Vec<Vec<f64>>> {
-        if model.family.has_distance() {
-            return kmeans::clusters(&self.rows, &self.variance, model.states(), refine, rng);
-        }
+    /// Deals clusters of similar rows out to the states. In a mixture, a state's own clusters may
+    /// lie far apart, so later attempts deal one for each of its modes.
+    fn clusters(&self, model: &Model, attempt: usize, rng: &mut Rng) -> Result<Vec<Vec<f64>>> {
+        let mut clusters = if model.family.has_distance() {
+            let count = model.states() * if attempt == 0 { 1 } else { model.family.modes() };
+            kmeans::clusters(&self.rows, &self.variance, count, attempt % 10 != 8, rng)?
+        } else {
+            self.rows.chunk_by(|a, b| a == b).map(<[_]>::to_vec).collect()
+        };
+        rng.shuffle(&mut clusters);
         let mut groups = vec![Vec::new(); model.states()];
-        let mut symbols: Vec<_> = self.rows.chunk_by(|a, b| a == b).collect();
-        rng.shuffle(&mut symbols);
-        for (index, symbol) in symbols.into_iter().enumerate() {
-            groups[index % model.states()].extend(symbol);
+        for (index, cluster) in clusters.into_iter().enumerate() {
+            groups[index % model.states()].extend(cluster);
         }
         Ok(groups)
     }

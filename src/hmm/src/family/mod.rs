@@ -69,6 +69,11 @@ pub trait Family: Send + Sync {
         true
     }
 
+    /// How many clusters one state's observations can form.
+    fn modes(&self) -> usize {
+        1
+    }
+
     /// The log-likelihood that comes only from densities narrower than the data can show.
     fn spurious_gain(&self, _sums: &[f64], _sample: &Sample) -> f64 {
         0.0

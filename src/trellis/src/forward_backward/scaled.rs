@@ -146,14 +146,18 @@ fn backward_by<S: Simd, V: Vector<S>>(
     // posterior as two factors: the forward row, and `later`.
     for (row, ratio) in rows.chunks_exact(width).zip(ratios.chunks_exact_mut(width)) {
         for strip in 0..strips {
-            (V::splat(simd, 1.0) / arcs.product(simd, row, strip).max(TINY)).write(ratio, strip);
+            arcs.product(simd, row, strip).write(ratio, strip);
         }
     }
     for joint in rows.iter_mut() {
         *joint = if *joint > ROUNDED { *joint } else { 0.0 };
     }
-    for (ratio, joint) in ratios.iter_mut().zip(rows.get(width..).unwrap_or_default()) {
-        *ratio *= joint;
+    let (inner, last) = ratios.split_at_mut(ratios.len().saturating_sub(width));
+    for (ratio, joint) in inner.iter_mut().zip(&rows[last.len()..]) {
+        *ratio = joint / higher(*ratio, TINY);
+    }
+    for ratio in last {
+        *ratio = 1.0 / higher(*ratio, TINY);
     }
 
     let later = &mut later[..width];

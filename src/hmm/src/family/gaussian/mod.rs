@@ -251,15 +251,21 @@ impl Family for Gaussians {
         ))
     }
 
+    fn modes(&self) -> usize {
+        self.mixes()
+    }
+
     /// A Gaussian that has collapsed onto one value is credited only with the data's resolution
-    /// or, if it holds a single observation, with the data's whole spread.
+    /// or, if so few observations share the value that it may be chance, with
+    /// the data's whole spread.
     fn spurious_gain(&self, sums: &[f64], sample: &Sample) -> f64 {
+        let few = (0.1 * (sample.rows.len() / sample.features) as f64).clamp(1.5, 10.0);
         let gain = |(component, sums): (usize, &[f64])| -> f64 {
             let of_feature = |(at, &count): (usize, &f64)| {
                 let peak = -0.5 * self.covariance_of(component).peak_cost(at);
                 match peak + sample.resolution[at].ln() {
                     excess if excess <= 0.0 => 0.0,
-                    excess if count >= 1.5 => count * excess,
+                    excess if count >= few => count * excess,
                     _ => count * (peak + 0.5 * (LN_TAU + sample.variance[at].ln())),
                 }
             };

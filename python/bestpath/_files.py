@@ -163,3 +163,16 @@ def atomic_write(path: FilePath) -> Iterator[IO[bytes]]:
         if isinstance(error, OSError) and error.filename == draft:
             error.filename = name
         raise
+
+
+@contextmanager
+def write_text_file(path: FilePath) -> Iterator[IO[bytes]]:
+    """`atomic_write`, through gzip if the name ends in .gz."""
+    with atomic_write(path) as file:
+        if os.fspath(path).endswith(".gz"):
+            import gzip
+
+            with gzip.GzipFile("", "wb", compresslevel=1, fileobj=file, mtime=0) as zipped:
+                yield zipped  # type: ignore[misc]
+        else:
+            yield file

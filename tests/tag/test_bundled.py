@@ -30,6 +30,18 @@ def test_chinese_in_either_script():
     )
 
 
+def test_with_no_language_each_line_goes_to_the_tagger_for_its_own():
+    lines = [("We flew to 北京 today.", "en"), ("我用iPhone看书。", "zh"), ("I like it.", "en")]
+    tagged = [bp.tag(line, lang) for line, lang in lines]
+    text = "".join(f"{line}\n" for line, _ in lines)
+    assert bp.tag(text) == [pair for pairs in tagged for pair in pairs]
+    command = [sys.executable, "-m", "bestpath", "tag"]
+    run = subprocess.run(command, input=text.encode(), capture_output=True, check=True)
+    assert run.stdout.decode().splitlines() == [slashed(*line) for line in lines]
+    run = subprocess.run(command, input="1\t我们".encode() + b"\t_" * 8, capture_output=True)
+    assert b"PRON" in run.stdout
+
+
 def test_user_words_stay_whole():
     segmenter = bp.Segmenter.bundled("zh").with_words(["QX-7型", "Blue Heron"])
     words = [word for word, _ in bp.tag("新款QX-7型水泵用Blue Heron", "zh", segmenter=segmenter)]
@@ -41,7 +53,7 @@ def test_each_sentence_of_a_text_is_tagged_alone():
     assert bp.tag("Things to do\n\nBook a room. Pack!") == [p for s in parts for p in bp.tag(s)]
 
 
-@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize("lang", ["en", "zh", None])
 def test_odd_text(lang):
     for text in "", " \n\t", "\0", "a\ud800b 中", "好" * 100_000:
         assert "".join(word for word, _ in bp.tag(text, lang)) == "".join(text.split())

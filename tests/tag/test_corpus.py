@@ -80,6 +80,44 @@ def test_columns_from_a_spreadsheet():
     ]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        'New York,PROPN\n",",PUNCT\n,\n#,SYM\n"""",PUNCT\n',
+        'My corpus;\n;\nWord;POS tag\nNew York;PROPN\n,;PUNCT\n;\n#;SYM\n"""";PUNCT\n',
+        '"New York", PROPN,,\n",", PUNCT,,\n\n#, SYM,,\n"""", PUNCT,,\n',
+        'tag\tword\nPROPN\tNew York\nPUNCT\t,\n\nSYM\t#\nPUNCT\t"\n',
+        ',sentence_id,word,tag\n0,1,New York,PROPN\n1,1,",",PUNCT\n2,2,#,SYM\n3,2,"""",PUNCT\n',
+        'Sentence #\tWord\tPOS\nS1\tNew York\tPROPN\n\t,\tPUNCT\nS2\t#\tSYM\n\t"\tPUNCT\n',
+    ],
+)
+def test_tables(text):
+    assert tagged(text) == [[("New York", "PROPN"), (",", "PUNCT")], [("#", "SYM"), ('"', "PUNCT")]]
+
+
+@pytest.mark.parametrize("joint", ["/", "_", " ", "\t\t"])
+def test_words_may_hold_any_separator(joint):
+    pairs = [("1,000", "m"), ("a/b", "n"), ("#topic", "n"), ("a_b", "n"), (";", "w")]
+    read = tagged("".join(f"{word}{joint}{tag}\n" for word, tag in pairs))
+    assert [pair for sentence in read for pair in sentence] == pairs
+
+
+def test_older_universal_tags_belong_in_upos():
+    assert column_for(["NOUN", "VERB", "CONJ"]) == "upos"
+    assert column_for(["NN", "VB", "SYM"]) == "xpos"
+
+
+def test_a_gzipped_file_is_written_back_gzipped(tmp_path):
+    write_conllu(read_conllu(io.StringIO(CONLLU)), tmp_path / "out.conllu.gz")
+    assert gzip.decompress((tmp_path / "out.conllu.gz").read_bytes()).decode() == CONLLU
+
+
+@pytest.mark.parametrize("tag", ["", "A\tB", ("go", "VERB")])
+def test_a_tag_that_would_break_the_format_is_refused(tag):
+    with pytest.raises((TypeError, ValueError), match="tags: "):
+        next(read_conllu(io.StringIO(CONLLU))).with_tags(["A", "B", tag])
+
+
 def test_phrase_brackets_are_not_part_of_words_or_tags():
     assert tagged("[北京/ns 大学/n]nt [/w") == [[("北京", "ns"), ("大学", "n"), ("[", "w")]]
 
@@ -94,7 +132,10 @@ def test_phrase_brackets_are_not_part_of_words_or_tags():
         ("a/X b/\n", "line 1: expected word/TAG"),
         ("a\tX\nb\n", "line 2: expected a word and a tag"),
         ("My corpus\na\tX\n", "line 1: .*title"),
-        ("tag\tword\nX\ta\n", "line 1: the word's column must come before"),
+        ("a,X\n,,,\nb,Y\n", "line 2: expected a word and a tag"),
+        ("a,X\n1,000,NUM\n", "line 2: expected a word and a tag.*header"),
+        ("word,upos,xpos\na,DET,DT\n", "line 1: several columns"),
+        ("a X B-NP\nb Y I-NP\n", "line 1"),
         ("These words have no tags\n", "line 1: expected word/TAG"),
     ],
 )

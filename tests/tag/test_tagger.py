@@ -140,6 +140,17 @@ def test_thousands_of_tags(options):
     assert bp.Tagger.train(sentences, **options).evaluate(sentences[:1200]).accuracy == 1
 
 
+def test_a_word_keeps_its_many_tags(options):
+    sentences = [[(f"w{n}", f"A{n}"), ("it", f"B{n}")] for n in range(30)] * 20
+    assert bp.Tagger.train(sentences, **options).evaluate(sentences).accuracy == 1
+
+
+def test_too_large_a_lattice_is_refused():
+    tagger = bp.Tagger.train([[("it", f"T{n}")] for n in range(64)], "hmm")
+    with pytest.raises(ValueError, match=r"20000 words .* the limit"):
+        tagger.tag(["it"] * 20_000)
+
+
 def test_evaluation(tagger):
     gold = [[("the", "DET"), ("dog", "ADV"), ("blicked", "VERB"), (".", "PUNCT")]]
     scores = tagger.evaluate(gold)
@@ -147,6 +158,8 @@ def test_evaluation(tagger):
     assert "ADV tagged as NOUN" in str(scores)
     with pytest.raises(ValueError, match="none of this tagger's tags"):
         tagger.evaluate([[("the", "DT")]])
+    with pytest.raises(ValueError, match="none of this tagger's tags"):
+        tagger.evaluate([[("the", "DT"), ("dog", "NN"), ("runs", "VBZ"), (".", "PUNCT")]])
 
 
 @pytest.mark.parametrize(
@@ -163,6 +176,8 @@ def test_evaluation(tagger):
         (lambda t: t.tag(["a"], search="beam"), ValueError, "search must be one of"),
         (lambda t: t.nbest(["a"], 0), ValueError, "n must be at least 1"),
         (lambda t: t.nbest(["wug"] * 100, 10**9), ValueError, "the limit"),
+        (lambda t: t.evaluate([[], [("a", None)]]), TypeError, r"sentences\[1\]\[0\]"),
+        (lambda t: t.evaluate([None]), TypeError, r"sentences\[0\]: expected a list"),
         (lambda t: t.train([[], []]), ValueError, "no tagged words"),
         (lambda t: t.train([["to", "be"]]), TypeError, r"sentences\[0\]\[0\].*\(word, tag\)"),
         (lambda t: t.train([[("a", None)]]), TypeError, r"sentences\[0\]\[0\]"),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -40,10 +41,7 @@ def evaluate(tagger: Tagger, gold: Tagged) -> TaggingScores:
     mistakes: Counter[tuple[str, str]] = Counter()
     gold_tags = set()
     words = unknown = unknown_right = 0
-    for number, sentence in enumerate(gold):
-        pairs = list(sentence)
-        if any(isinstance(pair, str) or len(pair) != 2 for pair in pairs):
-            raise TypeError(f"sentences[{number}]: expected a list of (word, tag)")
+    for pairs in _checked(gold):
         words += len(pairs)
         tagged = tagger.tag([word for word, _ in pairs])
         for (word, right), (_, given) in zip(pairs, tagged, strict=True):
@@ -55,10 +53,12 @@ def evaluate(tagger: Tagger, gold: Tagged) -> TaggingScores:
                 unknown_right += given == right
     if not words:
         raise ValueError("there are no tagged words to evaluate on")
-    if gold_tags.isdisjoint(tagger.tags):
+    # Unrelated tag sets may still share a name or two, as Penn's and the Universal share SYM.
+    own = set(tagger.tags)
+    if 3 * len(gold_tags & own) < min(len(gold_tags), len(own)):
         raise ValueError(
-            f"the corpus has none of this tagger's tags: it has {min(gold_tags)!r} and the like, "
-            f"and the tagger {min(tagger.tags)!r}"
+            f"the corpus has few or none of this tagger's tags: it has {min(gold_tags - own)!r} "
+            f"and the like, and the tagger {min(own - gold_tags)!r}"
         )
     return TaggingScores(
         words=words,
@@ -67,3 +67,22 @@ def evaluate(tagger: Tagger, gold: Tagged) -> TaggingScores:
         unknown_accuracy=unknown_right / unknown if unknown else None,
         confusions=[(right, given, count) for (right, given), count in mistakes.most_common()],
     )
+
+
+def _checked(sentences: Tagged) -> Iterator[list[tuple[str, str]]]:
+    if not isinstance(sentences, Iterable):
+        raise TypeError(f"sentences: expected lists of (word, tag), got {type(sentences).__name__}")
+    for number, sentence in enumerate(sentences):
+        if not isinstance(sentence, Iterable):
+            found = type(sentence).__name__
+            raise TypeError(f"sentences[{number}]: expected a list of (word, tag), got {found}")
+        pairs = list(sentence)
+        for position, pair in enumerate(pairs):
+            match pair:
+                case (str(), str()):
+                    continue
+            raise TypeError(
+                f"sentences[{number}][{position}]: expected (word, tag), both text (str), "
+                f"got {pair!r}"
+            )
+        yield pairs

@@ -6,11 +6,11 @@ from .. import _models
 from .._arguments import one_of, thread_count, whole_number
 from .._core.store import Container
 from .._core.tag import Tagger as CoreTagger
-from .._core.tag import train_hmm, train_perceptron
+from .._core.tag import by_language, train_hmm, train_perceptron
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Mapping
+    from collections.abc import Callable, Iterable, Iterator, Mapping
     from typing import Any, overload
 
     from .._columns import Column
@@ -201,15 +201,29 @@ class Tagger:
 
 
 def tag(
-    text: str, lang: str = "en", *, segmenter: Segmenter | None = None
+    text: str, lang: str | None = None, *, segmenter: Segmenter | None = None
 ) -> list[tuple[str, str]]:
     """The words of raw text with their parts of speech, by a bundled tagger.
 
-    `lang` is "en", "zh", or "en-ptb" for Penn Treebank tags. For Chinese with words of your
-    own, pass `segmenter=Segmenter.bundled("zh").with_words(...)`.
+    `lang` is "en", "zh", or "en-ptb" for Penn Treebank tags. Without it, the lines that are mostly
+    Chinese go to "zh" and all others to "en". For Chinese with words of your own, pass
+    `segmenter=Segmenter.bundled("zh").with_words(...)`.
     """
-    one_of("lang", lang, _BUNDLED)
-    return Tagger.bundled(lang).tag_text(text, segmenter)
+    if lang is not None:
+        one_of("lang", lang, _BUNDLED)
+        return Tagger.bundled(lang).tag_text(text, segmenter)
+    pairs = []
+    for tagger, stretch in with_bundled_taggers(text):
+        pairs += tagger.tag_text(stretch, segmenter)
+    return pairs
+
+
+def with_bundled_taggers(text: str) -> Iterator[tuple[Tagger, str]]:
+    """`text` in stretches of whole lines, each after the tagger for its language."""
+    start = 0
+    for is_chinese, length in by_language(text):
+        yield Tagger.bundled("zh" if is_chinese else "en"), text[start : start + length]
+        start += length
 
 
 def _from_origin(name: str, checksum: int) -> Tagger:

@@ -8,7 +8,7 @@ from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 
-from .._files import atomic_write, read_blocks
+from .._files import read_blocks, write_text_file
 from .._progress import progress
 
 TYPE_CHECKING = False
@@ -26,14 +26,8 @@ def open_output(path: str | None) -> Iterator[IO[bytes]]:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
-    with atomic_write(str(path)) as file:
-        if str(path).endswith(".gz"):
-            import gzip
-
-            with gzip.GzipFile("", "wb", compresslevel=1, fileobj=file, mtime=0) as zipped:
-                yield zipped  # type: ignore[misc]
-        else:
-            yield file
+    with write_text_file(str(path)) as file:
+        yield file
 
 
 @contextmanager

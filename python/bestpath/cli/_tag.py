@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 
 from .._arguments import thread_count
@@ -25,7 +25,9 @@ def register(add_parser: _options.AddParser) -> None:
     parser = add_parser("tag", help=summary, description=summary)
     which = parser.add_mutually_exclusive_group()
     which.add_argument(
-        "--lang", choices=["en", "en-ptb", "zh"], help="a bundled tagger (default: en)"
+        "--lang",
+        choices=["en", "en-ptb", "zh"],
+        help="a bundled tagger (default: zh for lines that are mostly Chinese, else en)",
     )
     which.add_argument("-m", "--model", help="a tagger's file")
     parser.add_argument(
@@ -50,10 +52,10 @@ def run(arguments: Namespace) -> None:
     from ..corpus._conllu import parse_conllu
 
     sources = _options.sources(arguments.files)
-    tagger = (
-        Tagger.load(arguments.model) if arguments.model else Tagger.bundled(arguments.lang or "en")
-    )
-    process = _line_processor(tagger, arguments)
+    tagger = None
+    if arguments.model or arguments.lang:
+        tagger = Tagger.load(arguments.model) if arguments.model else Tagger.bundled(arguments.lang)
+    process = _line_processor(tagger, arguments) if tagger else _bilingual_processor(arguments)
     with open_output(arguments.output) as out, read_input(sources, arguments.encoding, out) as read:
         for source in sources:
             is_conllu, blocks = _peek(read(source), arguments.input)
@@ -68,6 +70,16 @@ def run(arguments: Namespace) -> None:
                 )
 
 
+def _bilingual_processor(arguments: Namespace) -> Callable[[bytes], bytes]:
+    from .._tag.tagger import Tagger, with_bundled_taggers
+
+    processor = cache(partial(_line_processor, arguments=arguments))
+    processor(Tagger.bundled("en"))  # Wrong options are reported before any input is read.
+    return lambda block: b"".join(
+        processor(tagger)(lines.encode()) for tagger, lines in with_bundled_taggers(block.decode())
+    )
+
+
 def _line_processor(tagger: Tagger, arguments: Namespace) -> Callable[[bytes], bytes]:
     from ..corpus import column_for
 
@@ -76,7 +88,8 @@ def _line_processor(tagger: Tagger, arguments: Namespace) -> Callable[[bytes], b
         segmenter = _options.segmenter(arguments.segmenter, arguments)._core
     elif arguments.dictionary or arguments.segmenter:
         raise ValueError(
-            "--dictionary and --segmenter apply only to raw text that a segmenter cuts"
+            "--dictionary and --segmenter apply only to raw text that a segmenter cuts, "
+            "as with --lang zh"
         )
     format = arguments.format or "plain"
     if format == "conllu":
@@ -107,15 +120,18 @@ def _peek(blocks: Iterator[bytes], declared: str | None) -> tuple[bool, Iterator
 
 
 def _tag_sentences(
-    tagger: Tagger, sentences: Iterable[Sentence], arguments: Namespace
+    chosen: Tagger | None, sentences: Iterable[Sentence], arguments: Namespace
 ) -> Iterator[str]:
     import json
 
+    from .._tag.tagger import with_bundled_taggers
     from ..corpus import column_for
 
-    column = column_for(tagger.tags)
+    column = column_for(chosen.tags) if chosen else "upos"
     for sentence in sentences:
-        pairs = tagger.tag(words := sentence.words)
+        words = sentence.words
+        tagger = chosen or next(with_bundled_taggers(" ".join(words)))[0]
+        pairs = tagger.tag(words)
         tags = [tag for _, tag in pairs]
         if arguments.format == "plain":
             yield arguments.separator.join(map("/".join, pairs)) + "\n"

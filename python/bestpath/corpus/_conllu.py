@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from .._arguments import one_of
-from .._files import atomic_write, line_error, read_lines
+from .._files import line_error, read_lines, write_text_file
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
@@ -67,6 +67,10 @@ class Sentence:
         if len(tags) != len(words):
             raise ValueError(f"tags: expected one for each of {len(words)} words, got {len(tags)}")
         for row, tag in zip(words, tags, strict=True):
+            if not isinstance(tag, str):
+                raise TypeError(f"tags: expected text (str) for {row[_FORM]!r}, got {tag!r}")
+            if not re.fullmatch(r"[^\t\n\r]+", tag):
+                raise ValueError(f"tags: {tag!r} is empty, or has a tab or a line end")
             if column == "upos+feats":
                 row[_UPOS], _, features = tag.partition("|")
                 row[_FEATS] = features or "_"
@@ -84,15 +88,19 @@ def read_conllu(source: Source, *, encoding: str | None = None) -> Iterator[Sent
 
 
 def write_conllu(sentences: Iterable[Sentence], path: FilePath) -> None:
-    """Write sentences as they come. The file is replaced only once all are written."""
-    with atomic_write(path) as file:
+    """Write sentences as they come, gzipped if the name ends in .gz.
+
+    The file is replaced only once all are written.
+    """
+    with write_text_file(path) as file:
         file.writelines(str(sentence).encode() for sentence in sentences)
 
 
 def column_for(tags: Iterable[str]) -> str:
     """The column where tags such as these belong."""
     parts = [tag.partition("|") for tag in tags]
-    if not all(_UNIVERSAL_TAG.fullmatch(upos) for upos, _, _ in parts):
+    # Most, not all: older treebanks have CONJ, and NLTK's universal tags have PRT too.
+    if 2 * sum(bool(_UNIVERSAL_TAG.fullmatch(upos)) for upos, _, _ in parts) <= len(parts):
         return "xpos"
     return "upos+feats" if any(features for _, _, features in parts) else "upos"
 

@@ -38,7 +38,7 @@ def read_segmented(source: Source, *, encoding: str | None = None) -> Iterator[l
         yield from (sentence.words for sentence in parse_conllu(lines, source))
     elif _is_tagged(rows):
         by_character = all(len(row[0]) == 1 and row[-1] in _PLACES_IN_WORD for row in rows)
-        for sentence in parse_tagged(first, lines, source):
+        for sentence in parse_tagged(lines, source):
             yield _join_characters(sentence) if by_character else [word for word, _ in sentence]
     elif separator := _other_separator(rows):
         yield from filter(None, (line.replace(separator, " ").split() for line in lines))

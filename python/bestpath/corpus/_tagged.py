@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-import re
-from itertools import chain
+from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from .._arguments import one_of
 from .._files import line_error, read_lines
 from ._conllu import COLUMNS, is_conllu, parse_conllu
+from ._table import BLANKS, fitting_lines, parse_table
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
     from .._files import Source
 
-_HEADER = re.compile("(word|token|form)s? (tag|pos|upos|xpos|label)s?", re.IGNORECASE)
-# As a spreadsheet saves a field.
-_QUOTED = re.compile('"([^"]|"")+"')
+_SAMPLE_LINES = 200
 
 
 def read_tagged(
@@ -25,11 +23,12 @@ def read_tagged(
 ) -> Iterator[list[tuple[str, str]]]:
     """The sentences of a corpus as lists of (word, tag), one at a time.
 
-    The file may be gzipped, or already open. Its first line of data shows which form it has:
+    The file may be gzipped, or already open. Its first lines show which form it has:
 
     - CoNLL-U, where `column` chooses "upos", "xpos" or "upos+feats";
-    - a sentence a line, as in `Dogs/NOUN bark/VERB`;
-    - a word and its tag on each line, and a blank line after each sentence.
+    - a sentence a line, as in `Dogs/NOUN bark/VERB` or `Dogs_NOUN bark_VERB`;
+    - a word and its tag on each line, with tabs, spaces, commas or semicolons between, and an
+      empty row after each sentence. A header may name the columns: word, tag and sentence.
     """
     one_of("column", column, COLUMNS)
     first, lines = peek_data(read_lines(source, encoding))
@@ -37,16 +36,18 @@ def read_tagged(
         for sentence in parse_conllu(lines, source):
             yield list(zip(sentence.words, sentence.tags(column), strict=True))
     else:
-        yield from parse_tagged(first, lines, source)
+        yield from parse_tagged(lines, source)
 
 
-def parse_tagged(
-    first: str, lines: Iterable[str], source: Source
-) -> Iterator[list[tuple[str, str]]]:
-    """The sentences of plain tagged text whose first line of data is `first`."""
-    if len(fields := _two_columns(first)) == 2 and "/" not in fields[1]:
-        return _word_a_line(lines, source)
-    return _sentence_a_line(lines, source)
+def parse_tagged(lines: Iterator[str], source: Source) -> Iterator[list[tuple[str, str]]]:
+    """The sentences of plain tagged text, in the form that most of its first lines have."""
+    head = list(islice(lines, _SAMPLE_LINES))
+    # A line such as `a/X b/Y` or `a, X` fits two forms, and the one listed first is meant.
+    fits = {mark: sum(_is_marked(line, mark) for line in head) for mark in "/_"}
+    fits |= {separator: fitting_lines(head, separator) for separator in (",", ";", BLANKS)}
+    form = max(fits, key=fits.__getitem__)
+    parse = _sentence_a_line if form in "/_" else parse_table
+    return parse(chain(head, lines), form, source)
 
 
 def peek_data(lines: Iterator[str]) -> tuple[str, Iterator[str]]:
@@ -59,16 +60,24 @@ def peek_data(lines: Iterator[str]) -> tuple[str, Iterator[str]]:
     return "", iter(seen)
 
 
-def _sentence_a_line(lines: Iterable[str], source: Source) -> Iterator[list[tuple[str, str]]]:
+def _is_marked(line: str, mark: str) -> bool:
+    """Whether `mark` joins a tag to every word. A faulty token such as `b/` counts too."""
+    tokens = line.split()
+    return bool(tokens) and all(mark in token[1:] for token in tokens)
+
+
+def _sentence_a_line(
+    lines: Iterable[str], mark: str, source: Source
+) -> Iterator[list[tuple[str, str]]]:
     for number, line in enumerate(lines, 1):
         tokens = line.split()
-        if not tokens or (tokens[0].startswith("#") and "/" not in tokens[0]):
+        if not tokens or (tokens[0].startswith("#") and mark not in tokens[0]):
             continue
         sentence = []
         for token in tokens:
-            word, _, tag = token.rpartition("/")
+            word, _, tag = token.rpartition(mark)
             if not (word and tag):
-                raise line_error(source, number, f"expected word/TAG, found {token!r}")
+                raise line_error(source, number, f"expected word{mark}TAG, found {token!r}")
             sentence.append((word, tag))
         yield _without_phrase_brackets(sentence) if "]" in line else sentence
 
@@ -84,43 +93,3 @@ def _without_phrase_brackets(sentence: list[tuple[str, str]]) -> list[tuple[str,
             first_word, first_tag = sentence[opened]
             sentence[opened], opened = (first_word[1:], first_tag), None
     return sentence
-
-
-def _word_a_line(lines: Iterable[str], source: Source) -> Iterator[list[tuple[str, str]]]:
-    sentence: list[tuple[str, str]] = []
-    first_line, tabbed = 0, False
-    for number, line in enumerate(lines, 1):
-        fields = _two_columns(line)
-        if not fields and sentence:
-            yield sentence
-            sentence = []
-        if not fields or _is_comment(line, fields):
-            continue
-        if len(fields) != 2:
-            raise line_error(source, number, f"expected a word and a tag, found {line!r}")
-        if not first_line:
-            first_line, tabbed = number, "\t" in line.strip()
-            if _HEADER.fullmatch(" ".join(fields)):
-                continue
-            if _HEADER.fullmatch(" ".join(reversed(fields))):
-                raise line_error(source, number, "the word's column must come before the tag's")
-        elif "\t" in line.strip() and not tabbed:
-            problem = f"has no tab, unlike line {number}; if it is a title, put # before it"
-            raise line_error(source, first_line, problem)
-        sentence.append((fields[0], fields[1]))
-    if sentence:
-        yield sentence
-
-
-def _is_comment(line: str, fields: list[str]) -> bool:
-    """`# my corpus` and `# corpus` are comments; `# SYM` is the word # with its tag."""
-    is_tagged = len(fields) == 2 and ("\t" in line.strip() or fields[1] == fields[1].upper())
-    return line.startswith("#") and not is_tagged
-
-
-def _two_columns(line: str) -> list[str]:
-    """Only tabs separate the fields of a line that has them, so a word may hold spaces."""
-    if "\t" not in line.strip():
-        return line.split()
-    fields = filter(None, map(str.strip, line.split("\t")))
-    return [f[1:-1].replace('""', '"') if _QUOTED.fullmatch(f) else f for f in fields]

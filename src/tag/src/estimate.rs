@@ -6,10 +6,10 @@
 
 use std::collections::HashMap;
 
-use crate::Tag;
 use crate::corpus::{Corpus, Token};
 use crate::form::Form;
 use crate::lattice::Candidate;
+use crate::{MAX_CANDIDATES, Tag};
 
 /// Unknown words behave like the words seen at most this often.
 const RARE: u32 = 10;
@@ -24,6 +24,7 @@ const COMMON: f32 = 100.0;
 const STRICTEST_RATIO: f32 = 0.01;
 
 /// Which tags a word is allowed: the likeliest `most`, down to `ratio` times the first's chance.
+/// A word that was seen with more than `most` tags has room for that many.
 #[derive(Clone, Copy)]
 pub(crate) struct Cutoff {
     pub(crate) ratio: f32,
@@ -100,7 +101,8 @@ impl Estimator {
         // A common word has shown which tags it takes, and each one fewer speeds up tagging.
         let strictness = 1.0 + seen.total as f32 / COMMON;
         let ratio = (self.cutoff.ratio * strictness).min(STRICTEST_RATIO);
-        self.finish(blend, form.ending_keys()).likeliest(Cutoff { ratio, ..self.cutoff })
+        let most = seen.counts.len().clamp(self.cutoff.most, MAX_CANDIDATES);
+        self.finish(blend, form.ending_keys()).likeliest(Cutoff { ratio, most })
     }
 
     /// The same for a word of which only `endings`, shortest first, are known.

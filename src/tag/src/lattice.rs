@@ -4,7 +4,7 @@ use bestpath_search::{Completions, Graph, Predecessors, RankedPaths, astar};
 use bestpath_support::{Result, invalid};
 
 use crate::transitions::Rows;
-use crate::{MAX_NODES, Tag};
+use crate::{MAX_CANDIDATES, MAX_NODES, Tag};
 
 const CONNECTED: &str = "every word has a tag, and every score is finite";
 
@@ -83,17 +83,14 @@ impl<'a> Lattice<'a> {
         let edge = [Candidate { tag: rows.edge(), score: 0.0 }];
         columns.push(edge);
         nodes.clear();
+        if words >= MAX_NODES / MAX_CANDIDATES.pow(2) {
+            reserve(columns, pairs, nodes)?;
+        }
         let (mut before, mut here) = (&edge[..], &edge[..]);
         for position in 0..=words {
             let next = columns.span(position);
             let histories = if pairs { before } else { &edge };
             let successors = nodes.len() + histories.len() * here.len();
-            if successors > MAX_NODES {
-                return Err(invalid!(
-                    "a sentence of {words} words has more than {MAX_NODES} choices of tag to \
-                     search, the limit; split it into shorter ones"
-                ));
-            }
             // Paths stay apart by this word's tag only while a later transition depends on it.
             let stride = if pairs && position < words { next.len() } else { 0 };
             for history in histories {
@@ -159,6 +156,26 @@ impl<'a> Lattice<'a> {
     fn tags_along(&self, path: &[usize]) -> impl Iterator<Item = Tag> {
         path[1..path.len() - 1].iter().map(|&node| self.nodes[node].tag)
     }
+}
+
+/// Makes room for the nodes of a long sentence, or refuses it before they take any memory.
+#[cold]
+fn reserve(columns: &Columns, pairs: bool, nodes: &mut Vec<Node>) -> Result<()> {
+    let words = columns.len() - 1;
+    let (mut count, mut histories) = (2_usize, 1);
+    for position in 0..words {
+        let choices = columns.get(position).len();
+        count = count.saturating_add(histories * choices);
+        histories = if pairs { choices } else { 1 };
+    }
+    if count > MAX_NODES {
+        return Err(invalid!(
+            "a sentence of {words} words has more than {MAX_NODES} choices of tag to search, the \
+             limit; split it into shorter ones"
+        ));
+    }
+    nodes.reserve_exact(count);
+    Ok(())
 }
 
 impl Graph for Lattice<'_> {

@@ -10,6 +10,7 @@ mod estimate;
 mod form;
 mod hash;
 mod hmm;
+mod language;
 mod lattice;
 mod perceptron;
 mod sentences;
@@ -22,6 +23,7 @@ mod transitions;
 
 pub use corpus::Corpus;
 pub use hmm::Order;
+pub use language::by_language;
 pub use perceptron::Training;
 pub use tagger::{Scratch, Search, Tagger};
 

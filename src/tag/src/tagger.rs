@@ -117,7 +117,7 @@ impl Tagger {
         scratch: &mut Scratch,
         tags: &mut Vec<Tag>,
     ) -> Result<()> {
-        self.score(words.into_iter(), scratch);
+        self.score(words.into_iter(), scratch)?;
         let Scratch { columns, nodes, table, .. } = scratch;
         let lattice = Lattice::new(columns, self.transitions.rows(), nodes)?;
         let start = tags.len();
@@ -156,7 +156,7 @@ impl Tagger {
         n: usize,
     ) -> Result<Vec<(Vec<Tag>, f64)>> {
         let mut scratch = Scratch::default();
-        self.score(words.into_iter(), &mut scratch);
+        self.score(words.into_iter(), &mut scratch)?;
         let length = scratch.columns.len();
         if length == 0 {
             return Ok(vec![(Vec::new(), 0.0)]);
@@ -179,7 +179,11 @@ impl Tagger {
         path.iter_mut().for_each(|state| *state = self.state_tags[usize::from(*state)]);
     }
 
-    fn score(&self, words: impl Iterator<Item = impl AsRef<str>> + Clone, scratch: &mut Scratch) {
+    fn score(
+        &self,
+        words: impl Iterator<Item = impl AsRef<str>> + Clone,
+        scratch: &mut Scratch,
+    ) -> Result<()> {
         let Scratch { spelling, found, features, columns, .. } = scratch;
         let keys =
             words.clone().map(|word| hash::of_word(self.variants.apply(word.as_ref(), spelling)));
@@ -193,6 +197,7 @@ impl Tagger {
             let form = || Form::of(self.variants.apply(word.as_ref(), spelling));
             columns.push(self.dictionary.look_up(found, form).candidates());
         }
+        Ok(())
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

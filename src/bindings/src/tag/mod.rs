@@ -9,7 +9,7 @@ use bestpath_tag::{Scratch, Search, Tag};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyString};
 
-use self::words::{Words, iterate};
+use self::words::{Words, code_points, iterate, readable};
 use crate::errors::OrRaise;
 use crate::gil::detach;
 use crate::store::Container;
@@ -175,8 +175,17 @@ impl Tagger {
     }
 }
 
+/// Whether each stretch of lines is Chinese, and its length in characters.
+#[pyfunction]
+fn by_language(text: &Bound<'_, PyAny>) -> PyResult<Vec<(bool, usize)>> {
+    let text: String = readable(&code_points(expect_text(text, || "text".into())?)?).collect();
+    let stretches = bestpath_tag::by_language(&text);
+    Ok(stretches.map(|(chinese, stretch)| (chinese, stretch.chars().count())).collect())
+}
+
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Tagger>()?;
+    module.add_function(wrap_pyfunction!(by_language, module)?)?;
     module.add_function(wrap_pyfunction!(train::train_hmm, module)?)?;
     module.add_function(wrap_pyfunction!(train::train_perceptron, module)?)
 }

@@ -67,10 +67,8 @@ impl Words {
 
     /// Fills an empty `self` with the words of English text.
     pub fn tokenize(&mut self, text: &Bound<'_, PyString>) -> PyResult<()> {
-        let mut code_points = Vec::new();
-        append_code_points(text, &mut code_points)?;
-        let readable = |&code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER);
-        self.text.extend(code_points.iter().map(readable));
+        let code_points = code_points(text)?;
+        self.text.extend(readable(&code_points));
         let (mut bytes, mut characters) = (0, 0);
         let mut index_of = |byte: usize| {
             characters += self.text[std::mem::replace(&mut bytes, byte)..byte].chars().count();
@@ -84,6 +82,17 @@ impl Words {
         }
         Ok(())
     }
+}
+
+pub fn code_points(text: &Bound<'_, PyString>) -> PyResult<Vec<u32>> {
+    let mut code_points = Vec::new();
+    append_code_points(text, &mut code_points)?;
+    Ok(code_points)
+}
+
+/// One character for each code point, lone surrogates included.
+pub fn readable(code_points: &[u32]) -> impl Iterator<Item = char> {
+    code_points.iter().map(|&code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER))
 }
 
 /// An iterator over `value`, or a `TypeError` that says what was `expected` of `name()`.

@@ -9,6 +9,7 @@ mod parts;
 mod train;
 
 use bestpath_store::{Array, Container, Writer};
+use bestpath_support::interrupt::Pacer;
 use bestpath_support::{Result, corrupt, prefetch};
 
 use self::features::{Facts, MOST_FEATURES, Sentence};
@@ -48,7 +49,7 @@ impl Perceptron {
         dictionary: &Dictionary,
         Scratch { spelling, sentence, batch }: &mut Scratch,
         columns: &mut Columns,
-    ) {
+    ) -> Result<()> {
         sentence.fill(words.map(|(word, found)| {
             let word = variants.apply(word.as_ref(), spelling);
             let form = Form::of(word);
@@ -61,8 +62,9 @@ impl Perceptron {
                 })
                 .with_classes(word, &self.classes)
         }));
-        let weights = &*self.weights;
+        let (weights, mut pacer) = (&*self.weights, Pacer::default());
         for first in (0..columns.len()).step_by(BATCH) {
+            pacer.spend(BATCH * MOST_FEATURES)?;
             // Most of the time goes on waiting for weights, so a batch's are all asked for first.
             let positions = first..columns.len().min(first + BATCH);
             for (position, active) in positions.clone().zip(&mut *batch) {
@@ -78,6 +80,7 @@ impl Perceptron {
                 }
             }
         }
+        Ok(())
     }
 
     pub(crate) fn write(&self, writer: &mut Writer) {

@@ -20,6 +20,8 @@ test: build $(VENV)/.group-test
 
 lint: build $(VENV)/.group-test $(VENV)/.group-lint
 	cargo fmt --all --check
+	cargo fmt --manifest-path fuzz/Cargo.toml --check
+	cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
 	cargo clippy --workspace --all-targets -- -D warnings
 	ruff format --check
 	ruff check
@@ -29,6 +31,19 @@ lint: build $(VENV)/.group-test $(VENV)/.group-lint
 # Rewrites docs/benchmarks.md. Run nothing else meanwhile.
 bench: build $(VENV)/.group-bench
 	python benches/run.py --data $(BESTPATH_DATA)
+
+# Each target runs for this long. What it finds is left in fuzz/artifacts.
+FUZZ_SECONDS ?= 300
+FUZZ_OPTIONS = -max_total_time=$(FUZZ_SECONDS) -timeout=5 -malloc_limit_mb=128
+fuzz: build $(VENV)/.group-fuzz
+	cargo install --locked cargo-fuzz
+	mkdir -p fuzz/artifacts $(addprefix fuzz/corpus/,model dictionary cut readers)
+	cargo fuzz run -s none -O -a model fuzz/corpus/model tests/formats -- $(FUZZ_OPTIONS)
+	cargo fuzz run -s none -O -a model_edits -- $(FUZZ_OPTIONS)
+	cargo fuzz run -s none -O -a dictionary fuzz/corpus/dictionary fuzz/seeds -- $(FUZZ_OPTIONS)
+	cargo fuzz run -s none -O -a cut fuzz/corpus/cut fuzz/seeds -- $(FUZZ_OPTIONS) -max_len=300
+	python fuzz/readers.py fuzz/corpus/readers fuzz/seeds tests/formats $(FUZZ_OPTIONS) \
+		-artifact_prefix=fuzz/artifacts/
 
 check-wheel: $(VENV)/.ready
 	python tests/packaging/check_install.py wheel

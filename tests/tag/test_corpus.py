@@ -88,6 +88,7 @@ def test_columns_from_a_spreadsheet():
         '"New York", PROPN,,\n",", PUNCT,,\n\n#, SYM,,\n"""", PUNCT,,\n',
         'tag\tword\nPROPN\tNew York\nPUNCT\t,\n\nSYM\t#\nPUNCT\t"\n',
         ',sentence_id,word,tag\n0,1,New York,PROPN\n1,1,",",PUNCT\n2,2,#,SYM\n3,2,"""",PUNCT\n',
+        'sentence,word,tag\n1,New York,PROPN\n,,\n1,",",PUNCT\n2,#,SYM\n\n2,"""",PUNCT\n',
         'Sentence #\tWord\tPOS\nS1\tNew York\tPROPN\n\t,\tPUNCT\nS2\t#\tSYM\n\t"\tPUNCT\n',
     ],
 )
@@ -137,6 +138,10 @@ def test_phrase_brackets_are_not_part_of_words_or_tags():
         ("word,upos,xpos\na,DET,DT\n", "line 1: several columns"),
         ("a X B-NP\nb Y I-NP\n", "line 1"),
         ("These words have no tags\n", "line 1: expected word/TAG"),
+        ("These words have no tags\nAnd nor do these ones\n", "line 1: expected word/TAG"),
+        ("Term,POS\na,X\n", "line 1: if 'Term' heads the words"),
+        pytest.param("".join(f"X\tw{n}\n" for n in range(50)), "line 1: .*first", id="swapped"),
+        ("a X B-NP\n", "line 1: .*header"),
     ],
 )
 def test_errors_name_the_line(text, message):

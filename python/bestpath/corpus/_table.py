@@ -17,7 +17,12 @@ if TYPE_CHECKING:
 BLANKS = " "
 """The separator that stands for tabs or, on a line without any, spaces."""
 
+SAMPLE_LINES = 200
+"""How many of a file's first lines show its form."""
+
 _LINES_TO_HEADER = 10
+# A column of tags seldom has this many more distinct values than the column of words.
+_SWAPPED_EXCESS = 20
 # What a header may call each column, once it is in lower case and has only its letters.
 _WORD_NAME = re.compile("(word|token|form)s?|词语?")
 _TAG_NAME = re.compile("[ux]?pos(tags?)?|(tag|label)s?|词性")
@@ -40,7 +45,7 @@ class _Header(NamedTuple):
 def fitting_lines(sample: list[str], separator: str) -> int:
     """How many of a file's first lines are rows of a table with this separator."""
     header = _find_header(sample, separator)
-    rows = (_row(line, separator, header) for line in sample)
+    rows = (_row(line, separator, header) for line in sample[header.line :])
     tags = (row[header.tag] for row in rows if _fits(row, header) and not row[0].startswith("#"))
     return sum(" " not in tag for tag in tags)
 
@@ -48,17 +53,21 @@ def fitting_lines(sample: list[str], separator: str) -> int:
 def parse_table(
     lines: Iterator[str], separator: str, source: Source
 ) -> Iterator[list[tuple[str, str]]]:
-    """The sentences, which end at an empty row or where a header's sentence column changes."""
-    head = list(islice(lines, _LINES_TO_HEADER))
+    """The sentences, which end where a header's sentence column changes, or else at empty rows."""
+    head = list(islice(lines, SAMPLE_LINES))
     header = _find_header(head, separator)
     if header.is_ambiguous:
         problem = "several columns could be the words or the tags; rename those not wanted"
         raise line_error(source, header.line, problem)
+    if not header.line:
+        _check_unnamed_columns(head, separator, source)
     sentence: list[tuple[str, str]] = []
     name = ""
     for row in _rows(chain(head, lines), separator, header, source):
         previous = name
-        if row and header.sentence is not None:
+        if header.sentence is not None:
+            if not row:
+                continue
             name = row[header.sentence] or name
         if sentence and (not row or name != previous):
             yield sentence
@@ -67,6 +76,24 @@ def parse_table(
             sentence.append((row[header.word], row[header.tag]))
     if sentence:
         yield sentence
+
+
+def _check_unnamed_columns(head: list[str], separator: str, source: Source) -> None:
+    """Refuse two columns that are plainly not words followed by their tags."""
+    header = _Header()
+    rows = {
+        number: row
+        for number, line in enumerate(head, 1)
+        if _fits(row := _row(line, separator, header), header) and not line.startswith("#")
+    }
+    words, tags = ({row[place] for row in rows.values()} for place in (header.word, header.tag))
+    for number, (first, second, *_) in islice(rows.items(), 1):
+        # POS is also a Penn tag, but one that never starts a sentence.
+        if _TAG_NAME.fullmatch(_column_name(second)):
+            raise line_error(source, number, f"if {first!r} heads the words, rename it word")
+        if len(tags) > 2 * len(words) + _SWAPPED_EXCESS:
+            problem = "the tags seem to come first; name the columns tag and word in a header"
+            raise line_error(source, number, problem)
 
 
 def _rows(
@@ -115,16 +142,22 @@ def _find_header(head: list[str], separator: str) -> _Header:
         if line.startswith("#") and " " in line:
             continue
         row = _fields(line, separator)
-        names = [re.sub(r"[\W_]", "", field.lower()) for field in row]
+        names = [_column_name(field) for field in row]
         words, tags, sentences = (
             [place for place, name in enumerate(names) if pattern.fullmatch(name)]
             for pattern in (_WORD_NAME, _TAG_NAME, _SENTENCE_NAME)
         )
-        if words and tags and pairs_above < 2:
+        # Between spaces, "words" and "tags" may just be part of a title or a sentence.
+        is_prose = row == line.split() and "\t" not in line and len(row) > 2 * len(words + tags)
+        if words and tags and pairs_above < 2 and not is_prose:
             sentence = sentences[0] if sentences else None
             return _Header(number, len(row), words[0], tags[0], sentence, len(words + tags) > 2)
         pairs_above += _fits(row, _Header())
     return _Header()
+
+
+def _column_name(field: str) -> str:
+    return re.sub(r"[\W_]", "", field.lower())
 
 
 def _fits(row: list[str], header: _Header) -> bool:

@@ -8,14 +8,12 @@ from typing import TYPE_CHECKING
 from .._arguments import one_of
 from .._files import line_error, read_lines
 from ._conllu import COLUMNS, is_conllu, parse_conllu
-from ._table import BLANKS, fitting_lines, parse_table
+from ._table import BLANKS, SAMPLE_LINES, fitting_lines, parse_table
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
     from .._files import Source
-
-_SAMPLE_LINES = 200
 
 
 def read_tagged(
@@ -40,10 +38,10 @@ def read_tagged(
 
 
 def parse_tagged(lines: Iterator[str], source: Source) -> Iterator[list[tuple[str, str]]]:
-    """The sentences of plain tagged text, in the form that most of its first lines have."""
-    head = list(islice(lines, _SAMPLE_LINES))
+    """The sentences of plain tagged text, in the form that finds most words in its first lines."""
+    head = list(islice(lines, SAMPLE_LINES))
     # A line such as `a/X b/Y` or `a, X` fits two forms, and the one listed first is meant.
-    fits = {mark: sum(_is_marked(line, mark) for line in head) for mark in "/_"}
+    fits = {mark: sum(_marked_words(line, mark) for line in head) for mark in "/_"}
     fits |= {separator: fitting_lines(head, separator) for separator in (",", ";", BLANKS)}
     form = max(fits, key=fits.__getitem__)
     parse = _sentence_a_line if form in "/_" else parse_table
@@ -60,10 +58,10 @@ def peek_data(lines: Iterator[str]) -> tuple[str, Iterator[str]]:
     return "", iter(seen)
 
 
-def _is_marked(line: str, mark: str) -> bool:
-    """Whether `mark` joins a tag to every word. A faulty token such as `b/` counts too."""
+def _marked_words(line: str, mark: str) -> int:
+    """How many words a line has if `mark` joins a tag to each, even a faulty one as in `b/`."""
     tokens = line.split()
-    return bool(tokens) and all(mark in token[1:] for token in tokens)
+    return len(tokens) if all(mark in token[1:] for token in tokens) else 0
 
 
 def _sentence_a_line(
@@ -77,7 +75,10 @@ def _sentence_a_line(
         for token in tokens:
             word, _, tag = token.rpartition(mark)
             if not (word and tag):
-                raise line_error(source, number, f"expected word{mark}TAG, found {token!r}")
+                problem = f"expected word{mark}TAG, found {token!r}"
+                if mark not in line:
+                    problem += "; put # before a title, or name a table's word and tag in a header"
+                raise line_error(source, number, problem)
             sentence.append((word, tag))
         yield _without_phrase_brackets(sentence) if "]" in line else sentence
 

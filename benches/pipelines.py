@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pyarrow as pa
-from harness import Table, race, times
 
 import bestpath as bp
 from bestpath._arguments import thread_count
+from harness import Table, race, times
 
 ROOT = Path(__file__).parent.parent
 FILE_BYTES = 10**9
@@ -63,9 +63,9 @@ def command_line(text: bytes) -> Table:
     threads = thread_count(None)
     table = Table(
         "The command line",
-        f"`bestpath cut FILE` on {threads} cores, start-up included, with its output discarded. The "
-        "file repeats KdConv. The core is a Rust program that cuts the same text in memory on as "
-        "many threads, and writes nothing. The target is 80% on the large file.",
+        f"`bestpath cut FILE` on {threads} cores, start-up included, with its output discarded. "
+        "The file repeats KdConv. The core is a Rust program that cuts the same text in memory on "
+        "as many threads, and writes nothing. The target is 80% on the large file.",
         ["file", "command, MB/s", "core, MB/s", "share", "peak memory"],
     )
     with tempfile.TemporaryDirectory() as folder:

@@ -5,12 +5,12 @@ python examples/spark_corpus.py CORPUS.parquet OUTPUT_FOLDER
 
 import sys
 
-import pyarrow as pa
 from pyspark.sql import SparkSession
+from pyspark.sql.types import StructType
 
 import bestpath as bp
 
-SCHEMA = "text string, words array<string>, tags array<struct<word: string, tag: string>>"
+NEW_COLUMNS = "words array<string>, tags array<struct<word: string, tag: string>>"
 
 
 def annotate_corpus(spark, source, target, segmenter, tagger):
@@ -19,9 +19,11 @@ def annotate_corpus(spark, source, target, segmenter, tagger):
             # Spark already runs a task on each core.
             words = segmenter.cut_batch(batch["text"], threads=1)
             tags = tagger.tag_batch(words, threads=1)
-            yield pa.record_batch({"text": batch["text"], "words": words, "tags": tags})
+            yield batch.append_column("words", words).append_column("tags", tags)
 
-    spark.read.parquet(source).select("text").mapInArrow(annotate, SCHEMA).write.parquet(target)
+    corpus = spark.read.parquet(source)
+    schema = StructType([*corpus.schema, *StructType.fromDDL(NEW_COLUMNS)])
+    corpus.mapInArrow(annotate, schema).write.parquet(target)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Mapping
 from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
@@ -36,7 +37,12 @@ class Batch(NamedTuple):
             return self._apply_to_pandas(values)
         if _is(values, "polars", "Series"):
             return self._apply_to_polars(values)
-        if hasattr(values, "columns"):
+        if _is(values, "polars", "Expr") or hasattr(type(values), "map_partitions"):
+            raise TypeError(
+                "expected a column, got a lazy one; call this from its map_batches (Polars) or "
+                "map_partitions (Dask)"
+            )
+        if isinstance(values, Mapping) or hasattr(type(values), "columns"):
             raise TypeError("expected one column, got a whole table; pick one, as in frame['text']")
         if not (hasattr(values, "__arrow_c_array__") or hasattr(values, "__arrow_c_stream__")):
             return self.on_list(values)
@@ -60,22 +66,32 @@ class Batch(NamedTuple):
 
     def _apply_to_pandas(self, series: Any) -> Any:
         pandas = import_module("pandas")
-        if find_spec("pyarrow"):
-            pyarrow = import_module("pyarrow")
-            # pandas gives a column with nothing in it the type float.
-            is_blank = series.dtype.kind == "f" and series.isna().all()
-            try:
-                column = pyarrow.nulls(len(series)) if is_blank else pyarrow.array(series)
-            except (pyarrow.ArrowException, UnicodeEncodeError):
-                pass  # Mixed types or lone surrogates: the list form names the row, or copes.
-            else:
-                result = pandas.arrays.ArrowExtensionArray(_chunked(self.on_arrow(column)))
-                return pandas.Series(result, series.index, name=series.name)
+        if find_spec("pyarrow") and (column := _pandas_to_arrow(series)) is not None:
+            from ._pandas_lists import ListArray
+
+            result = ListArray(_chunked(self.on_arrow(column)))
+            return pandas.Series(result, series.index, name=series.name)
 
         gaps = series.isna().tolist()
         filled = [self.row_type() if gap else row for gap, row in zip(gaps, series, strict=True)]
         found = [None if gap else row for gap, row in zip(gaps, self.on_list(filled), strict=True)]
         return pandas.Series(found, series.index, object, series.name)
+
+
+def _pandas_to_arrow(series: Any) -> Any:
+    """With 64-bit offsets, so that each part of a table gets one result type, whatever it holds."""
+    pyarrow = import_module("pyarrow")
+    try:
+        column = pyarrow.array(series)
+    except (pyarrow.ArrowException, UnicodeEncodeError, OverflowError):
+        return None  # Mixed types or lone surrogates: the list form names the row, or copes.
+    if column.null_count == len(column):
+        return pyarrow.nulls(len(column))  # pandas takes a blank column for numbers.
+    if pyarrow.types.is_string(column.type):
+        return column.cast(pyarrow.large_string())
+    if pyarrow.types.is_list(column.type):
+        return column.cast(pyarrow.large_list(column.type.value_type))
+    return column
 
 
 def _chunked(chunks: list[Chunk]) -> Any:

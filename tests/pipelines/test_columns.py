@@ -1,5 +1,6 @@
 """Arrow columns give what lists give."""
 
+import pickle
 import subprocess
 import sys
 
@@ -73,6 +74,29 @@ def test_pandas_keeps_its_index(dtype):
     assert pa.array(TAGGER.tag_batch(words)).to_pylist() == tag(TEXTS)
 
 
+@pytest.mark.parametrize("format", ["parquet", "feather"])
+def test_pandas_reads_back_the_columns_that_it_saved(format, tmp_path):
+    frame = pd.DataFrame({"text": TEXTS})
+    frame["words"] = SEGMENTER.cut_batch(frame["text"])
+    frame["tags"] = TAGGER.tag_batch(frame["words"])
+    parts = [frame[:2].copy(), pickle.loads(pickle.dumps(frame.iloc[[2, 3, 4, 5]]))]
+    getattr(pd.concat(parts, ignore_index=True), f"to_{format}")(tmp_path / "saved")
+    found = getattr(pd, f"read_{format}")(tmp_path / "saved")
+    assert pa.array(found["words"]).to_pylist() == cut(TEXTS)
+    assert pa.array(found["tags"]).to_pylist() == tag(TEXTS)
+
+
+def test_every_part_of_a_pandas_column_gets_the_same_arrow_type():
+    expected = pd.ArrowDtype(pa.large_list(pa.large_string()))
+    parts = [([], object), (["下雨"], object), ([None], "Int64"), ([float("nan")], "category")]
+    for values, dtype in parts:
+        words = SEGMENTER.cut_batch(pd.Series(values, dtype=dtype))
+        assert (words.dtype, hash(words.dtype)) == (expected, hash(expected))
+    words = SEGMENTER.cut_batch(pd.Series(["今天下雨"]))
+    assert words.list.len().tolist() == [2]
+    assert str(words.explode().dtype) == "large_string[pyarrow]"
+
+
 def test_pandas_columns_that_arrow_cannot_hold():
     assert SEGMENTER.cut_batch(pd.Series(["\ud800", None], dtype=object)).tolist() == [
         ["\ud800"],
@@ -99,8 +123,11 @@ def test_pyarrow_is_not_needed():
 def test_wrong_columns_are_refused():
     with pytest.raises(TypeError, match="expected a column of text, got Int64"):
         SEGMENTER.cut_batch(pa.array([1, 2]))
-    with pytest.raises(TypeError, match="whole table"):
-        SEGMENTER.cut_batch(pl.DataFrame({"text": ["下雨"]}))
+    for table in (dict, pl.DataFrame, pl.LazyFrame, pd.DataFrame, pa.table):
+        with pytest.raises(TypeError, match="whole table"):
+            SEGMENTER.cut_batch(table({"text": ["下雨"]}))
+    with pytest.raises(TypeError, match="map_batches"):
+        SEGMENTER.cut_batch(pl.col("text"))
     with pytest.raises(TypeError, match="lists of words"):
         TAGGER.tag_batch(pa.array(["下雨"]))
     with pytest.raises(ValueError, match=r"sentences\[1\]: word 1 is null"):

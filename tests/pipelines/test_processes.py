@@ -7,14 +7,15 @@ import pickle
 import sys
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from dask.distributed import Client, LocalCluster
+from examples import dask_baum_welch, dask_corpus
 
 import bestpath as bp
 from bestpath import hmm, jieba
-from examples import dask_baum_welch, dask_corpus
 
 SEGMENTER = bp.Segmenter.bundled("zh").with_words(["云杉协议"])
 TAGGER = bp.Tagger.bundled("zh")
@@ -58,14 +59,17 @@ def test_a_forked_child_works_after_threads_were_used():
 def corpus(tmp_path):
     (tmp_path / "corpus").mkdir()
     for part in range(3):
-        pq.write_table(pa.table({"text": TEXTS[part::3]}), tmp_path / "corpus" / f"{part}.parquet")
+        table = pa.table({"id": range(part, len(TEXTS), 3), "text": TEXTS[part::3]})
+        pq.write_table(table, tmp_path / "corpus" / f"{part}.parquet")
     return str(tmp_path / "corpus")
 
 
 def assert_annotated(folder):
     words = SEGMENTER.cut_batch(pa.array(TEXTS))
     expected = pa.table({"text": TEXTS, "words": words, "tags": TAGGER.tag_batch(words)})
+    expected = expected.append_column("id", pa.array(range(len(TEXTS))))
     found = pq.read_table(folder, columns=expected.column_names)
+    assert len(pd.read_parquet(folder)) == len(TEXTS)
     assert sorted(found.to_pylist(), key=str) == sorted(expected.to_pylist(), key=str)
 
 

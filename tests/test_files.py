@@ -75,3 +75,26 @@ def test_a_write_keeps_links_and_permissions(tmp_path):
         file.write(b"new")
     assert (tmp_path / "real").read_bytes() == b"new"
     assert (tmp_path / "real").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("name", ["cp950", "big5hkscs", "cp932", "cp949", "euc_jp", "utf_16_be"])
+def test_pythons_names_of_encodings(name):
+    assert list(_files.read_lines(io.BytesIO("中文".encode(name)), name)) == ["中文"]
+
+
+@given(st.text("a\r\n"), st.integers(1, 5))
+def test_a_stray_cr_can_be_kept_as_text(text, size):
+    if "\n" in text:
+        expected = [line.removesuffix("\r") for line in text.removesuffix("\n").split("\n")]
+    else:
+        expected = text.splitlines()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(_files, "BLOCK_BYTES", size)
+        blocks = _files.read_blocks(io.BytesIO(text.encode()), stray_cr=True)
+        assert list(_files.split_lines(blocks)) == expected
+
+
+def test_a_folders_name_does_not_become_a_file(tmp_path):
+    with pytest.raises(OSError, match="results"), _files.atomic_write(f"{tmp_path}/results/"):
+        pass
+    assert not list(tmp_path.iterdir())

@@ -21,6 +21,21 @@ if TYPE_CHECKING:
 
 BLOCK_BYTES = 1 << 20
 _GZIP_MAGIC = b"\x1f\x8b"
+# Python's names that the decoder, which follows the web's standard, spells another way.
+_WEB_ENCODINGS = {
+    "big5hkscs": "big5",
+    "cp932": "shift_jis",
+    "cp949": "euc-kr",
+    "cp950": "big5",
+    "euc_jp": "euc-jp",
+    "euc_kr": "euc-kr",
+    "mac-roman": "macintosh",
+    "utf-16-be": "utf-16be",
+    "utf-16-le": "utf-16le",
+    "utf-8-sig": "utf-8",
+}
+_DESCRIPTOR_NAMES = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")
+_NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 
 
 def is_source(value: object) -> bool:
@@ -48,11 +63,14 @@ def split_lines(blocks: Iterable[bytes]) -> Iterator[str]:
         yield from block[:-1].decode().split("\n")
 
 
-def read_blocks(source: Source, encoding: str | None = None) -> Iterator[bytes]:
+def read_blocks(
+    source: Source, encoding: str | None = None, *, stray_cr: bool = False
+) -> Iterator[bytes]:
     """The text of a path or an open file as UTF-8, in blocks of whole lines that end in LF.
 
     The file may be gzipped, and its lines may end in LF, CRLF or CR. It is UTF-8 unless a
-    byte-order mark or `encoding` says otherwise.
+    byte-order mark or `encoding` says otherwise. With `stray_cr`, a CR inside a line is text, as
+    it is to `wc` and `paste`, unless the file has no LF at all.
     """
     decoder = _decoder(encoding)
     unfinished: list[bytes] = []
@@ -63,11 +81,9 @@ def read_blocks(source: Source, encoding: str | None = None) -> Iterator[bytes]:
             text, valid = chunk.encode(), True
         else:
             text, valid = decoder.decode(chunk)
-        if text:
+        if text and not stray_cr:
             splits_crlf, after_cr = after_cr and text.startswith(b"\n"), text.endswith(b"\r")
-            text = text[splits_crlf:]
-        if b"\r" in text:
-            text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            text = _without_crlf(text[splits_crlf:]).replace(b"\r", b"\n")
         lines_read += text.count(b"\n")
         if not valid:
             raise line_error(
@@ -77,11 +93,17 @@ def read_blocks(source: Source, encoding: str | None = None) -> Iterator[bytes]:
                 'encoding="gbk" (--encoding gbk on the command line)',
             )
         if end := text.rfind(b"\n") + 1:
-            yield b"".join([*unfinished, memoryview(text)[:end]])
+            yield _without_crlf(b"".join([*unfinished, memoryview(text)[:end]]))
             unfinished.clear()
         unfinished.append(text[end:])
     if last := b"".join(unfinished):
-        yield last + b"\n"
+        last = _without_crlf(last + b"\n")
+        yield last if lines_read else last.replace(b"\r", b"\n")
+
+
+def _without_crlf(text: bytes) -> bytes:
+    # Looking for one byte is many times faster than looking for two.
+    return text.replace(b"\r\n", b"\n") if b"\r" in text else text
 
 
 def _decoder(encoding: str | None) -> Decoder:
@@ -89,9 +111,8 @@ def _decoder(encoding: str | None) -> Decoder:
     with suppress(LookupError):
         return Decoder(label)
     try:
-        # Python's own spellings, such as cp936, euc_jp and utf-8-sig.
-        name = codecs.lookup(label).name.removesuffix("-sig")
-        return Decoder(name.replace("utf-16-", "utf-16").replace("euc_", "euc-"))
+        name = codecs.lookup(label).name
+        return Decoder(_WEB_ENCODINGS.get(name, name))
     except LookupError:
         raise ValueError(
             f"unknown encoding {label!r}; try utf-8, utf-16, gbk, gb18030, big5 or windows-1252"
@@ -139,9 +160,11 @@ def atomic_write(path: FilePath) -> Iterator[IO[bytes]]:
     """A file that replaces `path` only once it is completely written."""
     name = os.fspath(path)
     mode = os.stat(name).st_mode if os.path.exists(name) else None
-    if mode is not None and not stat.S_ISREG(mode):
-        # A pipe or a device, such as /dev/stdout, must be written to and not replaced.
-        with open(name, "wb") as file:
+    is_special = mode is not None and not stat.S_ISREG(mode)
+    if is_special or name.startswith(_DESCRIPTOR_NAMES) or not os.path.basename(name):
+        # A pipe, a device or the file behind /dev/stdout must be written to and not replaced.
+        # A folder's name fails here.
+        with open(name, "ab") as file:
             yield file
         return
     if mode is not None and not os.access(name, os.W_OK):
@@ -160,7 +183,7 @@ def atomic_write(path: FilePath) -> Iterator[IO[bytes]]:
     except BaseException as error:
         with suppress(OSError):
             os.remove(draft)
-        if isinstance(error, OSError) and error.filename == draft:
+        if isinstance(error, OSError) and (error.filename == draft or error.errno in _NO_ROOM):
             error.filename = name
         raise
 
@@ -169,7 +192,7 @@ def atomic_write(path: FilePath) -> Iterator[IO[bytes]]:
 def write_text_file(path: FilePath) -> Iterator[IO[bytes]]:
     """`atomic_write`, through gzip if the name ends in .gz."""
     with atomic_write(path) as file:
-        if os.fspath(path).endswith(".gz"):
+        if os.fspath(path).lower().endswith(".gz"):
             import gzip
 
             with gzip.GzipFile("", "wb", compresslevel=1, fileobj=file, mtime=0) as zipped:

@@ -3,9 +3,11 @@
 import gzip
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -79,11 +81,31 @@ def test_json_lines_have_python_offsets():
 
 def test_dictionaries_encodings_and_separators():
     write("words.txt", "云杉协议 50 nz\nBlue Heron\n", "gbk")
-    options = "--dictionary words.txt --encoding gbk --separator |"
+    options = "--dictionary words.txt --dictionary-encoding gbk --encoding gbk --separator |"
     text = "云杉协议和Blue Heron".encode("gbk")
     assert run(f"cut {options}", text) == "云杉协议|和|Blue Heron\n"
     tagged = run(f"tag --lang zh {options}", text).split("|")
     assert [token.split("/")[0] for token in tagged] == ["云杉协议", "和", "Blue Heron"]
+
+
+def test_a_dictionary_is_not_read_in_the_encoding_of_the_text():
+    command, text = "cut --dictionary words.txt --encoding gbk", "明天去北京".encode("gbk")
+    write("words.txt", "明天去北\n")  # These bytes are also valid GBK.
+    assert run(command, text) == "明天去北 京\n"
+    write("words.txt", "明天去北\n", "gbk")
+    assert b"--dictionary-encoding gbk" in launch(command, text).stderr
+
+
+def test_a_stray_cr_does_not_shift_the_lines():
+    assert run("cut", "今天\r下雨\r\r\n明天\n") == "今天 下雨\n明天\n"
+    assert run("cut", "今天\r下雨\r") == "今天\n下雨\n"
+    run("tag --format conllu -o out.conllu", "Go\rhome\n")
+    assert [sentence.text for sentence in read_conllu("out.conllu")] == ["Go home"]
+
+
+def test_standard_input_can_follow_an_option():
+    write("in.txt", "今天")
+    assert run("cut in.txt --threads 1 -", "下雨") == "今天\n下雨\n"
 
 
 @pytest.mark.parametrize(
@@ -161,9 +183,11 @@ def test_decode_reads_the_models_symbols(symbols, text):
         ("cut --encoding klingon", "a", "unknown encoding"),
         ("cut --threads 0", "", "at least 1"),
         ("cut --colour", "", "unrecognized"),
-        ("cut -m old", "", "not a bestpath model"),
+        ("cut -m old", "", "is an input"),
+        ("cut --dictionary old", "a", "is an input"),
+        ("cut - .", "a", "directory"),
         ("tag --lang fr", "", "invalid choice"),
-        ("tag --dictionary old", "a", "only to raw text that a segmenter cuts"),
+        ("tag --lang en --dictionary words", "a", "only to raw text that a segmenter cuts"),
         ("tag", CONLLU + "1\tbroken\n", "line 7"),
         ("train hmm - --emissions gaussian", "x\n1\n2\noops\n4\n5\n", "line 4: 'oops'"),
         ("train tagger -", "no tags here\n", "line 1"),
@@ -196,7 +220,62 @@ def test_it_answers_each_line_at_once_and_stops_on_ctrl_c():
         process.stdin.flush()
         assert process.stdout.readline().decode() == plain("今天下雨") + "\n"
         process.send_signal(signal.SIGINT)
-        assert (process.stderr.read(), process.wait()) == (b"", 130)
+        assert (process.stderr.read(), process.wait()) == (b"", -signal.SIGINT)
+
+
+@posix
+def test_ctrl_c_stops_it_while_nobody_reads_the_output():
+    write("in.txt", "今天下雨\n" * 500_000)
+    with start("cut in.txt") as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == -signal.SIGINT
+
+
+@posix
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_a_stopped_run_leaves_only_the_old_output(name):
+    write("old", "precious")
+    with start("cut -o old") as process:
+        process.stdin.write("今天下雨\n".encode())
+        process.stdin.flush()
+        while process.poll() is None and not any(map(os.path.getsize, Path().glob(".*"))):
+            time.sleep(0.01)
+        process.send_signal(getattr(signal, name))
+        assert (process.stderr.read(), process.wait() != 0) == (b"", True)
+    assert (os.listdir(), Path("old").read_text()) == (["old"], "precious")
+
+
+@posix
+@pytest.mark.parametrize(
+    ("line", "message", "left"),
+    [
+        ("cut text -o text", "", "今天 下雨\n"),
+        ("cut text -o /dev/stdout >> text", "", "今天下雨\n今天 下雨\n"),
+        ("cut text >> text", "also standard output", "今天下雨\n"),
+        ("cut < text >> text", "also standard output", "今天下雨\n"),
+        ("cut text >&-", "output is closed", "今天下雨\n"),
+        ("cut <&-", "input is closed", "今天下雨\n"),
+        ("cut -m text", "not a bestpath model", "今天下雨\n"),
+    ],
+)
+def test_redirections(line, message, left):
+    write("text", "今天下雨\n")
+    result = subprocess.run(f"{shlex.join(COMMAND)} {line}", shell=True, capture_output=True)
+    assert result.returncode == len(result.stderr.splitlines()) == bool(message)
+    assert message in result.stderr.decode()
+    assert Path("text").read_text("utf-8") == left
+
+
+@posix
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize("lines", [100, 10_000])
+def test_output_that_does_not_fit_is_an_error(unbuffered, lines, monkeypatch):
+    monkeypatch.setenv("PYTHONUNBUFFERED", unbuffered)
+    write("in.txt", "今天下雨\n" * lines)
+    line = f"ulimit -f 1; {shlex.join(COMMAND)} cut in.txt > out.txt"
+    result = subprocess.run(line, shell=True, capture_output=True)
+    assert (result.returncode, result.stderr) == (1, b"bestpath: File too large\n")
 
 
 @pytest.mark.parametrize("command", ["cut", "tag"])

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import errno
 import os
+import stat
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
+from contextlib import suppress
 
 from .._segment.segmenter import Segmenter
 
@@ -53,27 +56,58 @@ def add_line_options(parser: ArgumentParser) -> None:
         help="words that always come out whole, as `word [count] [tag]` lines; may be repeated",
     )
     parser.add_argument(
-        "--dictionary-encoding", metavar="ENCODING", help="if it is not that of --encoding"
+        "--dictionary-encoding", metavar="ENCODING", help="of the dictionaries (default: UTF-8)"
     )
 
 
 def separator(text: str) -> str:
-    if not text or "\n" in text:
+    if not text or "\n" in text or "\r" in text or text == r"\n":
         raise ArgumentTypeError("expected one or more characters, and no line break")
     return text.replace(r"\t", "\t")
 
 
 def sources(names: list[str]) -> list[Source]:
-    for name in names:
-        if name != "-":
-            os.stat(name)  # A mistyped name should fail before any work is done.
+    for name in names or ["-"]:
+        if name == "-":
+            if sys.stdin is None:
+                raise ValueError("standard input is closed")
+        elif stat.S_ISDIR(os.stat(name).st_mode):  # A wrong name fails before any work is done.
+            raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), name)
     return [sys.stdin.buffer if name == "-" else name for name in names or ["-"]]
+
+
+def check_output(arguments: Namespace) -> None:
+    """Refuse to write over a model or a dictionary, or to feed the output back in without end."""
+    given = vars(arguments)
+    if "output" not in given:
+        return
+    if arguments.output not in (None, "-"):
+        for name in [given.get("model"), given.get("segmenter"), *given.get("dictionary", [])]:
+            if name and _same_file(name, arguments.output):
+                raise ValueError(f"{name} is an input; give the output another name")
+        return
+    for name in arguments.files or ["-"]:
+        if _same_file(0 if name == "-" else name, 1):
+            shown = "standard input" if name == "-" else name
+            raise ValueError(f"{shown} is also standard output; to replace a file, use -o")
+
+
+def _same_file(first: str | int, second: str | int) -> bool:
+    """Whether two names or descriptors stand for one regular file."""
+    with suppress(OSError):
+        found = os.stat(first)
+        return stat.S_ISREG(found.st_mode) and os.path.samestat(found, os.stat(second))
+    return False
 
 
 def segmenter(model: str | None, arguments: Namespace) -> Segmenter:
     """The segmenter in the file `model`, or the bundled one, with the user's dictionaries."""
     result = Segmenter.bundled("zh") if model in (None, "zh") else Segmenter.load(str(model))
     for dictionary in arguments.dictionary:
-        encoding = arguments.dictionary_encoding or arguments.encoding
-        result = result.with_words(dictionary, encoding=encoding)
+        os.stat(dictionary)
+        try:
+            # Not --encoding: UTF-8 often passes for GBK, and the words would silently never match.
+            result = result.with_words(dictionary, encoding=arguments.dictionary_encoding)
+        except ValueError as error:
+            raise ValueError(str(error).replace("(--encoding", "(--dictionary-encoding")) from None
     return result

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+import signal
 import sys
+import threading
 from collections import deque
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 
 from .._files import read_blocks, write_text_file
@@ -23,11 +25,28 @@ if TYPE_CHECKING:
 def open_output(path: str | None) -> Iterator[IO[bytes]]:
     """Standard output, or a file that is gzipped if its name says so."""
     if path in (None, "-"):
+        if sys.stdout is None:
+            raise ValueError("standard output is closed")
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
-    with write_text_file(str(path)) as file:
+    with _unwinding_on_termination(), write_text_file(str(path)) as file:
         yield file
+
+
+@contextmanager
+def _unwinding_on_termination() -> Iterator[None]:
+    """Turn a scheduler's or a closed terminal's signal into an exit that removes the draft."""
+    known = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    may_handle = threading.current_thread() is threading.main_thread()
+    fatal = [one for one in known if may_handle and signal.getsignal(one) == signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, lambda received, _frame: sys.exit(128 + received))
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
 
 
 @contextmanager
@@ -42,7 +61,7 @@ def read_input(
     with progress("reading", total or None, "B", show=not (out.isatty() or is_typed)) as advance:
 
         def blocks(source: Source) -> Iterator[bytes]:
-            for block in read_blocks(source, encoding):
+            for block in read_blocks(source, encoding, stray_cr=True):
                 yield block
                 advance(len(block))
 
@@ -64,7 +83,8 @@ def pump(
         out.flush()
 
     writes: deque[Future[None]] = deque()
-    with ThreadPoolExecutor(threads) as workers, ThreadPoolExecutor(1) as writer:
+    workers, writer = ThreadPoolExecutor(threads), ThreadPoolExecutor(1)
+    try:
         for block in blocks:
             previous = writes[-1] if writes else None
             writes.append(writer.submit(write, workers.submit(process, block), previous))
@@ -72,3 +92,10 @@ def pump(
                 writes.popleft().result()
         for pending in writes:
             pending.result()
+    except Exception:
+        wait(writes)  # The lines before a bad one are still answered.
+        raise
+    finally:
+        # Ctrl-C must not wait for a write to a pipe that nobody is reading.
+        for pool in (workers, writer):
+            pool.shutdown(wait=False, cancel_futures=True)

@@ -117,7 +117,7 @@ impl Line<'_> {
         let (Some(first), Some(last)) = (self.words.first(), self.words.last()) else {
             return Ok(());
         };
-        writeln!(out, "# text = {}", &self.text[first.start..last.end])?;
+        writeln!(out, "# text = {}", self.text[first.start..last.end].replace('\r', " "))?;
         for (index, word) in self.words().enumerate() {
             let tag = self.tag(index).unwrap_or("_");
             let (upos, features) = tag.split_once('|').unwrap_or((tag, "_"));
@@ -126,7 +126,7 @@ impl Line<'_> {
             let touches =
                 self.words.get(index + 1).is_some_and(|next| next.start == self.words[index].end);
             let misc = if touches { "SpaceAfter=No" } else { "_" };
-            let form = word.replace('\t', " ");
+            let form = word.replace(['\t', '\r'], " ");
             writeln!(out, "{}\t{form}\t_\t{upos}\t{xpos}\t{features}\t_\t_\t_\t{misc}", index + 1)?;
         }
         writeln!(out)

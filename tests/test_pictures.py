@@ -3,6 +3,7 @@
 from xml.etree import ElementTree
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -92,3 +93,48 @@ def test_an_hmm_plots_a_band_for_each_run_of_a_state():
     assert [text.get_text() for text in axes.get_legend().get_texts()] == [" _low", r"\$high\$"]
     with pytest.raises(ValueError, match="one value for each of 2 steps"):
         model.plot([0, 9], x=[1], ax=axes)
+
+
+def test_invisible_characters_end_scores_and_large_scores_are_shown():
+    picture = bp.Trellis([[0, 0], [0, 0]], end=[-9, 0]).draw(
+        [[15271.2, -1234567]], states=["\u200b", "a\u200db"]
+    )
+    labels = {text.text for text in shapes(picture, "text")}
+    assert {r"\u200b", "a\u200db", "end", "\u22129.00", "15271", "\u22121.2e6"} <= labels
+
+
+def test_no_arc_runs_behind_the_label_of_another_word():
+    counts = dict.fromkeys(["甲乙", "乙丙", "丙丁", "甲乙丙"], 1)
+    picture = bp.Segmenter.from_counts(counts).lattice("甲乙丙丁").draw()
+    x = {text.text: float(text.get("x")) for text in shapes(picture, "text")}
+    assert x["2"] < x["丙丁"] < x["3"] - 24 or x["3"] + 24 < x["丙丁"] < x["4"]
+
+
+def plot(values, **options):
+    model = hmm.GaussianHMM(1)
+    model.startprob_, model.transmat_ = [1.0], [[1.0]]
+    model.means_, model.covars_ = [[0.0]], [[1.0]]
+    return model.plot(values, ax=Figure().subplots(), **options)
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        np.arange(100) // 40,
+        pd.MultiIndex.from_product([["a", "b"], range(50)]),
+        [f"day {day:03}" for day in range(100)],
+        pd.to_timedelta(range(100), "s"),
+    ],
+    ids=["repeated", "two levels", "text", "durations"],
+)
+def test_any_index_gives_each_step_its_place(index):
+    axes = plot(pd.Series(np.zeros(100), index))
+    assert axes.get_xlim() == (-0.5, 99.5)
+    assert len(axes.get_xticks()) <= 10
+
+
+def test_lone_values_are_marked_and_x_may_not_turn_back():
+    [line] = plot([1, np.nan, 2, 3]).lines
+    assert line.get_markevery().tolist() == [True, False, False, False]
+    with pytest.raises(ValueError, match="keep rising"):
+        plot([0, 0, 0, 0], x=[1, 2, 1, 2])

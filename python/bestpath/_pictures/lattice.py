@@ -52,7 +52,7 @@ def draw_lattice(lattice: Lattice) -> Picture:
         canvas.curve(rise + fall, *((BEST, 3) if index in best else (MUTED, 1)))
     for index in order:
         word = lattice[index]
-        centre, y = (x[word.start] + x[word.end]) / 2, axis - levels[index] * _LEVEL_HEIGHT
+        centre, y = _label_centre(lattice, levels, index, x), axis - levels[index] * _LEVEL_HEIGHT
         outline, ink = (BEST, BEST) if index in best else (FAINT, INK)
         canvas.box(
             centre, y, _label_width(word.word), _LABEL_HEIGHT, PAPER, outline, _hint(lattice, word)
@@ -86,6 +86,19 @@ def _levels(lattice: Lattice, neighbours: set[tuple[int, int]]) -> list[int]:
         outermost.update({(side, at): rows[side] for at in span})
         levels[index] = side * rows[side]
     return levels
+
+
+def _label_centre(lattice: Lattice, levels: list[int], index: int, x: dict[int, float]) -> float:
+    """On the longest stretch that no outer arc crosses, since one would seem to lead to it."""
+    word, own = lattice[index], levels[index]
+    rows = zip(lattice.candidates, levels, strict=True)
+    outer = [other for other, level in rows if own and level / own > 1]
+    ends = {offset for other in (word, *outer) for offset in (other.start, other.end)}
+    stops = sorted(x[offset] for offset in ends if word.start <= offset <= word.end)
+    left, right = max(pairwise(stops), key=lambda gap: gap[1] - gap[0])
+    if right - left < _label_width(word.word):
+        left, right = x[word.start], x[word.end]
+    return (left + right) / 2
 
 
 def _label_width(word: str) -> float:

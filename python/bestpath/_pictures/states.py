@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .svg import visible
+
 try:
     from matplotlib import colormaps, pyplot
 except ImportError as error:
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 
     from ..hmm import BaseHMM
 
-_MOST_NAMED = 20
+_MOST_NAMED, _MOST_TICKS = 20, 8
 
 
 def plot_states(
@@ -29,15 +31,14 @@ def plot_states(
     rows, sizes, _ = model._read(X, lengths)
     if not len(states):
         raise ValueError("X has no observations to plot")
-    if x is None:
-        x = X.index if hasattr(X, "iloc") and X.index.is_monotonic_increasing else range(len(rows))
-    positions = np.asarray(x.to_timestamp() if hasattr(x, "to_timestamp") else x)
-    if positions.shape != states.shape:
-        raise ValueError(
-            f"x has shape {positions.shape}; expected one value for each of {len(rows)} steps"
-        )
+    positions = _positions(X, x, len(rows))
     if ax is None:
         ax = pyplot.subplots(figsize=(10, 3.5), layout="constrained")[1]
+    if positions.dtype.kind == "m":
+        positions = positions / np.timedelta64(1, "s")
+        ax.set_xlabel("seconds")
+    elif isinstance(positions[0], str):
+        positions = _name_steps(ax, positions)
 
     if hasattr(model, "symbols"):
         ax.plot(positions, rows[:, 0], "|", color="0.15")
@@ -52,6 +53,11 @@ def plot_states(
         for values, name in zip(rows.T, names, strict=True):
             style = {"color": "0.15"} if len(names) == 1 else {"label": _literal(name)}
             ax.plot(positions, values, linewidth=1, **style)  # type: ignore[arg-type]
+            # A line leaves out a value that has no neighbour.
+            known = np.pad(~np.isnan(values), 1)
+            alone = known[1:-1] & ~known[:-2] & ~known[2:]
+            if alone.any():
+                ax.lines[-1].set(marker=".", markevery=alone)
 
     edges = _edges(np.asarray(ax.lines[-1].get_xdata(orig=False), np.float64))
     _shade(ax, edges, states, model.state_names)
@@ -62,6 +68,29 @@ def plot_states(
     if len(ax.get_legend_handles_labels()[0]) <= _MOST_NAMED:
         ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     return ax
+
+
+def _positions(X: Any, x: Any, steps: int) -> NDArray[Any]:
+    if x is None:
+        is_indexed = hasattr(X, "iloc") and X.index.nlevels == 1 and X.index.is_unique
+        x = X.index if is_indexed and X.index.is_monotonic_increasing else range(steps)
+    positions = np.asarray(x.to_timestamp() if hasattr(x, "to_timestamp") else x)
+    if positions.shape != (steps,):
+        raise ValueError(
+            f"x has shape {positions.shape}; expected one value for each of {steps} steps"
+        )
+    before, after = positions[:-1], positions[1:]
+    if not (isinstance(positions[0], str) or (before <= after).all() or (before >= after).all()):
+        raise ValueError("x must keep rising or keep falling; plot one sequence at a time")
+    return positions
+
+
+def _name_steps(ax: Axes, names: NDArray[Any]) -> NDArray[np.intp]:
+    """Labels a few of the steps; matplotlib would label them all, and merge equal names."""
+    steps = np.arange(len(names))
+    shown = steps[:: -(-len(steps) // _MOST_TICKS)]
+    ax.set_xticks(shown, map(_literal, names[shown]))
+    return steps
 
 
 def _edges(centres: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -90,5 +119,5 @@ def _shade(ax: Axes, edges: NDArray[np.float64], states: NDArray[np.intp], names
 
 def _literal(label: object) -> str:
     """matplotlib would read dollar signs as mathematics, and hide a label that starts with _."""
-    text = str(label).replace("$", r"\$")
+    text = visible(str(label)).replace("$", r"\$")
     return " " + text if text.startswith("_") else text

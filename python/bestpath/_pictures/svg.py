@@ -90,25 +90,35 @@ class Canvas:
 
 
 def score_label(score: float) -> str:
-    label = f"{score:.2f}" if abs(score) < 100 else f"{score:.4g}"
+    """At most seven characters or so, which is what a node holds."""
+    size = abs(score)
+    style = ".2f" if size < 100 else ".1f" if size < 1e4 else ".0f" if size < 1e6 else ".1e"
+    label = format(score, style).replace("e+0", "e").replace("e+", "e")
     return label.replace("-", "\u2212").replace("inf", "∞")
 
 
 def text_width(text: str, size: int) -> float:
     """An estimate, since the viewer picks the font."""
-    shown = _visible(text)
-    return size * sum(1.0 if unicodedata.east_asian_width(c) in "WF" else 0.6 for c in shown)
+    return size * sum(map(_ems, visible(text)))
 
 
-def _visible(text: str) -> str:
-    """Control characters and lone surrogates, which XML forbids, are spelled out."""
+def _ems(character: str) -> float:
+    if unicodedata.east_asian_width(character) in "WF" or character in "MWmw@%&—…":
+        return 1.0
+    return 0.75 if character.isupper() else 0.6
 
-    def forbidden(character: str) -> bool:
-        return unicodedata.category(character) in ("Cc", "Cs") or character in "\ufffe\uffff"
 
-    shown = "".join(ascii(c)[1:-1] if forbidden(c) else c for c in text)
+def visible(text: str) -> str:
+    """Characters that XML forbids, or that would show as nothing, are spelled out."""
+
+    def hidden(character: str) -> bool:
+        category = unicodedata.category(character)
+        is_joiner = character in "\u200c\u200d" and len(text) > 1  # Emoji and Persian need them.
+        return (category in ("Cc", "Cf", "Cs") and not is_joiner) or character in "\ufffe\uffff"
+
+    shown = "".join(ascii(c)[1:-1] if hidden(c) else c for c in text)
     return "␣" * len(shown) if shown.isspace() else shown
 
 
 def _escaped(text: str) -> str:
-    return html.escape(_visible(text))
+    return html.escape(visible(text))

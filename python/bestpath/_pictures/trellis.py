@@ -73,7 +73,7 @@ def draw_trellis(
     for step, (source, target) in enumerate(pairwise(path.states)):
         arc(step, source, target, BEST, 3)
         middle = (x[step] + x[step + 1]) / 2, (y[source] + y[target]) / 2
-        canvas.box(*middle, 42, 18, PAPER, FAINT)
+        canvas.box(*middle, 48, 18, PAPER, FAINT)
         canvas.text(*middle, score_label(transitions[source, target]), 10, BEST)
 
     for step, state in product(range(len(columns)), range(len(rows))):
@@ -89,6 +89,13 @@ def draw_trellis(
 
     caption = f"best path, score {score_label(path.score)}; nodes: best total, over emission"
     width = max(x, default=left) + pitch / 2
+    if columns and trellis.end.any():
+        # Without these, the best path could seem to end in the wrong node.
+        canvas.text(width + _GAP / 2, MARGIN + 4, "end", _NAME_SIZE, MUTED)
+        for state, score in enumerate(trellis.end):
+            ink = BEST if state == path.states[-1] else MUTED
+            canvas.text(width + _GAP / 2, y[state], score_label(score), 13, ink)
+        width += _GAP + MARGIN
     return canvas.finish(width, y[-1] + _NODE_HEIGHT, caption, astar=expanded is not None)
 
 

@@ -3,6 +3,9 @@
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 
 import bestpath as bp
@@ -135,3 +138,18 @@ def test_wrong_emissions(emissions, error, words):
 def test_wrong_arguments(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+def test_a_labelled_matrix_must_have_one_order():
+    frame = pd.DataFrame([[0.1, 0.9], [0.8, 0.2]], index=["rain", "sun"], columns=["sun", "rain"])
+    for build in (bp.Trellis, bp.Trellis.from_probabilities):
+        with pytest.raises(ValueError, match="different orders"):
+            build(frame)
+    assert bp.Trellis(frame[frame.index]).transitions.tolist() == [[0.9, 0.1], [0.2, 0.8]]
+
+
+@pytest.mark.parametrize("column", [pa.array, pl.Series, pd.Series])
+def test_a_batch_may_be_a_column_of_lists(column):
+    sequences, mask = [[[2.0, 0.0], [0.0, 1.0]], [[0.0, 1.0]]], [[0, 1], [1]]
+    paths = bp.Trellis(np.zeros((2, 2))).viterbi_batch(column(sequences), mask=column(mask))
+    assert paths.states.tolist() == [[-1, 1], [1, -1]]

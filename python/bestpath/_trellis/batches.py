@@ -17,6 +17,7 @@ class Batch(NamedTuple):
 
 
 def as_batch(emissions: Any, lengths: Any, mask: Any, states: int) -> Batch:
+    emissions, mask = _from_column(emissions), _from_column(mask)
     if _is_ragged(emissions):
         emissions = [
             as_emissions(sequence, states, name=f"emissions[{index}]")
@@ -33,6 +34,14 @@ def as_batch(emissions: Any, lengths: Any, mask: Any, states: int) -> Batch:
     if lengths is not None:
         steps = as_indices("lengths", lengths, len(steps), "sequence", maximum=steps)
     return Batch(emissions, width, steps, mask)
+
+
+def _from_column(value: Any) -> Any:
+    """The rows of a pyarrow, Polars or pandas column of lists, which NumPy cannot stack."""
+    for method in ("to_pylist", "to_list"):
+        if hasattr(value, method):
+            return getattr(value, method)()
+    return value
 
 
 def _is_ragged(value: Any) -> bool:

@@ -74,6 +74,13 @@ def as_emissions(value: Any, states: int, ndim: int = 2, name: str = "emissions"
 def as_matrix(name: str, value: Any) -> Scores:
     array = as_floats(name, value)
     check_square(name, array.shape)
+    if hasattr(value, "iloc"):
+        rows, columns = list(value.index), list(value.columns)
+        if rows != columns and set(rows) == set(columns):
+            raise ValueError(
+                f"{name} has its rows and its columns in different orders; "
+                "pass frame.loc[states, states], with the states in the order of the emissions"
+            )
     return np.ascontiguousarray(array, np.float64)
 
 

@@ -69,7 +69,9 @@ class Batch(NamedTuple):
         if find_spec("pyarrow") and (column := _pandas_to_arrow(series)) is not None:
             from ._pandas_lists import ListArray
 
-            result = ListArray(_chunked(self.on_arrow(column)))
+            found = _chunked(self.on_arrow(column))
+            # The `explode` of pandas 2.2 silently leaves a large_list as it is.
+            result = ListArray(found.cast(import_module("pyarrow").list_(found.type.value_type)))
             return pandas.Series(result, series.index, name=series.name)
 
         gaps = series.isna().tolist()

@@ -87,7 +87,7 @@ def test_pandas_reads_back_the_columns_that_it_saved(format, tmp_path):
 
 
 def test_every_part_of_a_pandas_column_gets_the_same_arrow_type():
-    expected = pd.ArrowDtype(pa.large_list(pa.large_string()))
+    expected = pd.ArrowDtype(pa.list_(pa.large_string()))
     parts = [([], object), (["下雨"], object), ([None], "Int64"), ([float("nan")], "category")]
     for values, dtype in parts:
         words = SEGMENTER.cut_batch(pd.Series(values, dtype=dtype))

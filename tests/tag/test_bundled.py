@@ -32,6 +32,7 @@ def test_chinese_in_either_script():
 
 def test_with_no_language_each_line_goes_to_the_tagger_for_its_own():
     lines = [("We flew to 北京 today.", "en"), ("我用iPhone看书。", "zh"), ("I like it.", "en")]
+    lines += [("详见https://example.org/a/b?c=d", "zh"), ("用Python", "zh")]
     tagged = [bp.tag(line, lang) for line, lang in lines]
     text = "".join(f"{line}\n" for line, _ in lines)
     assert bp.tag(text) == [pair for pairs in tagged for pair in pairs]
@@ -60,6 +61,11 @@ def test_odd_text(lang):
     for value in None, float("nan"), b"text", ["a"]:
         with pytest.raises(TypeError, match="expected text"):
             bp.tag(value, lang)
+
+
+def test_words_in_no_order_are_refused():
+    with pytest.raises(TypeError, match="got a set"):
+        bp.Tagger.bundled("en").tag({"Dogs", "bark"})
 
 
 def test_unknown_names_list_the_choices():

@@ -22,6 +22,8 @@ def tokenize(text):
         "So| did| I|.| No|.| See| No.| 5",
         "a| well|-|known| e-mail| from| a| non-profit| and|/|or| AT&T",
         "$|1,200.50|,| 4.75|%|,| 5:30|pm|,| 10|-|20|,| the| 3rd|,| .5",
+        "at| 350|°F|.| Whisk| at| 20|°C|,| 45|°| up",
+        "见|https://example.org| and| 用|Python|写",
         "2024-05-01|,| 555-123-4567",
         "(|see| https://example.org/a_(b)?c=1|)|,| www.example.org|,| en.example.org/wiki|.",
         "Write| to| first.last+tag@mail.example.org|,| with| report-2.pdf|.",

@@ -2,11 +2,11 @@
 
 use crate::form::is_han;
 
-/// Whether `text` has more Chinese characters than words in other letters.
+/// Whether `text` has as many Chinese characters as words in other letters. A URL is one word.
 fn is_chinese(text: &str) -> bool {
     let han = text.chars().filter(|&c| is_han(c)).count();
-    let runs = text.split(|c: char| is_han(c) || !c.is_alphabetic());
-    han > 0 && han > runs.filter(|run| !run.is_empty()).count()
+    let runs = text.split(|c: char| is_han(c) || c.is_whitespace());
+    han > 0 && han >= runs.filter(|run| run.contains(char::is_alphabetic)).count()
 }
 
 /// `text` in stretches of whole lines, each with whether its lines are Chinese.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bestpath_tag::english;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyString};
+use pyo3::types::{PyFrozenSet, PyList, PySet, PyString};
 
 use crate::text::{append_code_points, expect_text, token};
 
@@ -41,6 +41,11 @@ impl Words {
         } else if sentence.is_instance_of::<PyString>() {
             return Err(PyTypeError::new_err(format!(
                 "{}: expected a list of words, got a str; use bp.tag(text) for raw text",
+                name()
+            )));
+        } else if sentence.is_instance_of::<PySet>() || sentence.is_instance_of::<PyFrozenSet>() {
+            return Err(PyTypeError::new_err(format!(
+                "{}: expected a list of words, got a set, which has no order",
                 name()
             )));
         } else {

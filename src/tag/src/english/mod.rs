@@ -7,6 +7,8 @@ use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use crate::form::is_han;
+
 /// The words of `text` as byte ranges, in order. Only whitespace lies between them.
 pub fn tokenize(text: &str) -> impl Iterator<Item = Range<usize>> {
     let (mut position, mut word_end) = (0, 0);
@@ -97,6 +99,10 @@ fn punctuation(text: &str) -> usize {
     let mut characters = text.chars();
     match (characters.next(), characters.next()) {
         (Some('.' | '!' | '?' | '…'), _) => run(text, |c| matches!(c, '.' | '!' | '?' | '…')),
+        // A lone F would pass for an initial, and take the full stop of its sentence.
+        (Some('°'), Some('C' | 'F')) if !characters.as_str().starts_with(char::is_alphanumeric) => {
+            "°C".len()
+        }
         (Some('-' | '='), _) | (Some('<'), Some('-' | '=')) => {
             let shaft = 1 + run(&text[1..], |c| matches!(c, '-' | '='));
             shaft + usize::from(text[shaft..].starts_with('>'))
@@ -137,14 +143,16 @@ fn is_apostrophe(c: char) -> bool {
     matches!(c, '\'' | '’' | '`' | '´')
 }
 
-/// The length of the letters and digits that start `text`, with the marks on them.
+/// The length of the letters and digits that start `text`, with the marks on them. Chinese
+/// characters, which take no spaces around them, do not run into others.
 fn alphanumerics(text: &str) -> usize {
     let ascii = run(text, |c| c.is_ascii_alphanumeric());
     if text.as_bytes().get(ascii).is_none_or(u8::is_ascii) {
         return ascii;
     }
-    let letters =
-        text.graphemes(true).take_while(|letter| letter.starts_with(char::is_alphanumeric));
+    let chinese = text.starts_with(is_han);
+    let belongs = |c: char| c.is_alphanumeric() && is_han(c) == chinese;
+    let letters = text.graphemes(true).take_while(|letter| letter.starts_with(belongs));
     letters.map(str::len).sum()
 }
 

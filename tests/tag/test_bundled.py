@@ -1,6 +1,7 @@
 import pickle
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -28,6 +29,25 @@ def test_chinese_in_either_script():
     assert slashed("我們在圖書館買了書。", "zh") == (
         "我們/PRON 在/ADP 圖書館/NOUN 買/VERB 了/AUX 書/NOUN 。/PUNCT"
     )
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        "研究/NOUN 人员/NOUN 正在/ADV 开发/VERB 疫苗/NOUN",
+        "如果/SCONJ 明天/NOUN 不/ADV 下雨/VERB ，/PUNCT 咱们/PRON 就/ADV 去/VERB 爬山/VERB 吧/PART",
+        "他/PRON 不仅/SCONJ 聪明/ADJ ，/PUNCT 而且/SCONJ 非常/ADV 勤奋/ADJ",
+        "妈妈/NOUN 在/ADP 厨房/NOUN 炒菜/VERB",
+    ],
+)
+def test_everyday_chinese(expected):
+    text = "".join(pair.partition("/")[0] for pair in expected.split())
+    assert slashed(text, "zh") == expected
+
+
+def test_chinese_agrees_with_the_model_labelled_sentences_that_it_never_saw():
+    held_back = Path(__file__).parents[2] / "recipes" / "zh_tagged" / "dev.txt"
+    assert bp.Tagger.bundled("zh").evaluate(held_back).accuracy >= 0.94
 
 
 def test_with_no_language_each_line_goes_to_the_tagger_for_its_own():

@@ -80,6 +80,11 @@ def test_tokens_that_stay_whole(text, tokens):
     assert set(tokens.split()) <= set(bp.cut(text))
 
 
+def test_the_dictionary_has_words_and_not_their_shapes(zh):
+    words = ["图书馆", "圖書館", "T恤", "qwzx", "9137", "𩽾"]
+    assert [word for word in words if word in zh] == words[:3]
+
+
 def test_scripts_and_widths_are_cut_alike(zh):
     assert zh.spans("他們看著電腦，買了３件Ｔ恤") == zh.spans("他们看着电脑,买了3件T恤")
 

@@ -39,8 +39,14 @@ def parsed(text, **options):
         "id,word,count,tag\n1,云杉协议,50,nz\n2,Blue Heron,1\xa0200\n3,灯塔,,n\n4,河口".encode(),
         ",云杉协议,50,nz\n,Blue Heron,1200\n,灯塔,,n\n,河口".encode(),
         f"Word Count Tag\n{CLEAN}".encode(),
+        "0,云杉协议,50,nz\n1,Blue Heron,1200\n2,灯塔,,n\n3,河口".encode(),
+        ",0,1,2\n0,云杉协议,50,nz\n1,Blue Heron,1200,\n2,灯塔,,n\n3,河口,,".encode(),
+        "序号,名称,词频,词性\n1,云杉协议,50,nz\n2,Blue Heron,1200\n3,灯塔,,n\n4,河口".encode(),
+        f"{CLEAN}合计 1250".encode(),
+        "词,词频,词性\n云杉协议,50,nz\nBlue Heron,1200\n\ufeff词,词频,词性\n".encode()
+        + "灯塔,,n\n河口\u200b".encode(),
     ],
-    ids=range(14),
+    ids=range(19),
 )
 def test_every_form_reads_like_the_clean_file(content, tmp_path):
     path = tmp_path / "words.txt"
@@ -108,6 +114,53 @@ def test_a_senseless_line_is_reported_with_its_number(text, problem):
         parsed(text)
 
 
+@pytest.mark.parametrize(
+    ("text", "entries"),
+    [
+        (",count\n云杉,3\n灯塔,4", [("云杉", 3, None), ("灯塔", 4, None)]),
+        ("9\t云杉\n4\t灯塔", [("云杉", 9, None), ("灯塔", 4, None)]),
+        (",word\n0,云杉\n1,灯塔", [("云杉", None, None), ("灯塔", None, None)]),
+        ("云杉,ORG\n灯塔,LOC", [("云杉", None, "ORG"), ("灯塔", None, "LOC")]),
+        ("110,5,m\n120,4,m", [("110", 5, "m"), ("120", 4, "m")]),
+        ("山 1\n河 2\n合计 9", [("山", 1, None), ("河", 2, None), ("合计", 9, None)]),
+        ("山 1.200\n河 2.375", [("山", 1.2, None), ("河", 2.375, None)]),
+    ],
+)
+def test_which_column_holds_what(text, entries):
+    assert parsed(text) == entries
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["云杉", "word count", "灯塔"],
+        ["一不做,二不休", "不怕慢,就怕站"],
+        ["小米 Pro", "华为 Pro", "荣耀 Pro"],
+        ["360 浏览器", "3.5寸硬盘", "2.4G网卡"],
+    ],
+)
+def test_plain_lists_that_only_resemble_another_form(words):
+    assert parsed("\n".join(words)) == [(word, None, None) for word in words]
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ('{"云杉": 3,\n"灯塔": 4}', "JSON"),
+        ("云杉、灯塔、河口", "several words"),
+        ("云杉 灯塔 河口 杭研", "several words"),
+        ("云杉:3\n灯塔:4", "unknown separator"),
+        ("     14 云杉\n      3 灯塔\n      1 河口", "number before the word"),
+        ("云杉 brand\n灯塔 brand\n河口 brand", "tag that follows no count"),
+        ("云杉;1.200\n灯塔;50", "ambiguous; write 1200 or 1.2000"),
+        ("My words\n\n云杉\t5\n灯塔\t3\n河口\t2", "looks like a title"),
+    ],
+)
+def test_a_file_in_another_form_is_refused(text, problem):
+    with pytest.raises(ValueError, match=f"line 1: .*{problem}"):
+        parsed(text)
+
+
 def test_gbk_needs_its_name(tmp_path):
     path = tmp_path / "words.txt"
     path.write_text(CLEAN, "gbk")
@@ -133,6 +186,13 @@ def conllu(*sentences):
         "今天\tNOUN\n下雨\tVERB\n\n我们\tPRON\n不\tADV\n去\tVERB\n",
         "今 B\n天 E\n下 B\n雨 E\n\n我 B\n们 E\n不 S\n去 S\n",
         "今天/下雨\n我们/不/去\n",
+        "今天,下雨,\n我们,不,去\n",
+        "今天\n下雨\n\n我们\n不\n去\n",
+        "今天_t 下雨_v\n我们_r 不_d 去_v\n",
+        "今天/时间 下雨/动词\n我们/代词 不/副词 去/动词\n",
+        "今/B 天/E 下/B 雨/E\n我/B 们/E 不/S 去/S\n",
+        "今 B-SEG\n天 E-SEG\n下 B-SEG\n雨 E-SEG\n\n我 B-SEG\n们 E-SEG\n不 S-SEG\n去 S-SEG\n",
+        "今,B\n天,I\n下,B\n雨,I\n,\n我,B\n们,I\n不,B\n去,B\n",
         "今天 / 下雨\n我们 / 不 / 去\n",
         conllu(["今天", "下雨"], ["我们", "不", "去"]),
     ],
@@ -141,6 +201,23 @@ def test_forms_of_segmented_text(text):
     assert list(read_segmented(io.StringIO(text))) == [["今天", "下雨"], ["我们", "不", "去"]]
 
 
-def test_text_that_is_not_segmented_is_refused():
-    with pytest.raises(ValueError, match="expected spaces between the words"):
-        list(read_segmented(io.StringIO("今天下雨所以我们不去了。\n明天再说吧，好不好？\n")))
+def test_a_latin_word_between_slashes_is_not_a_tag():
+    sentences = [["今天", "学", "Python"], ["我们", "用", "C"]]
+    assert list(read_segmented(io.StringIO("\n".join(map("/".join, sentences))))) == sentences
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("今天下雨所以我们不去了。\n明天再说吧，好不好？\n", "expected spaces between the words"),
+        ("今天下雨了,我们不去了\n明天再说吧,好不好\n", "expected spaces between the words"),
+        ("今天下雨\n我们不去\n", "expected spaces between the words"),
+        ("今天/t 下雨/v\n我们/r 不 去/v\n", "line 2: expected word/TAG"),
+        ("['今天', '下雨']\n['我们', '不', '去']\n", "quotes or columns"),
+        ("id,text\n1,今天 下雨\n2,我们 不 去\n", "quotes or columns"),
+        ("李 B-PER\n明 I-PER\n来 O\n了 O\n", "outside names"),
+    ],
+)
+def test_text_in_another_form_is_refused(text, problem):
+    with pytest.raises(ValueError, match=problem):
+        list(read_segmented(io.StringIO(text)))

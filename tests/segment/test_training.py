@@ -136,3 +136,38 @@ def test_evaluation_counts_words_whose_both_ends_are_right():
     assert (scores.precision, scores.recall, scores.f1) == pytest.approx((2 / 6, 2 / 5, 4 / 11))
     assert scores.unknown_recall == 1 / 4
     assert segmenter.evaluate([["大学"]]).unknown_recall is None
+
+
+TINY = [["我", "喜欢", "大学", "生活"], ["大学生", "喜欢", "我"]]
+
+
+def test_a_lexicon_counts_even_if_the_corpus_has_none_of_its_words():
+    segmenter = bp.Segmenter.train(TINY, lexicon=["云杉协议", "碳中和"])
+    assert segmenter.cut("我喜欢云杉协议碳中和") == ["我", "喜欢", "云杉协议", "碳中和"]
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["我/r 喜欢/v 大学/n 生活/n\n", "大学生/n 喜欢/v 我/r\n"],
+        [[*words[:-1], words[-1] + "\n"] for words in TINY],
+    ],
+)
+def test_lines_that_were_read_from_a_file(sentences):
+    assert bp.Segmenter.train(sentences).nbest("大学生活", 3) == (
+        bp.Segmenter.train(TINY).nbest("大学生活", 3)
+    )
+
+
+@pytest.mark.parametrize(
+    ("sentences", "problem"),
+    [
+        ([["我 喜欢 你"], ["你 好"]], "lists of one string"),
+        ([["我", None]], r"sentences\[0\]\[1\]: expected text"),
+        ([{"我", "喜欢"}], "expected a list of words"),
+    ],
+)
+def test_sentences_of_the_wrong_shape(sentences, problem):
+    for use in bp.Segmenter.train, bp.Segmenter.bundled("zh").evaluate:
+        with pytest.raises(TypeError, match=problem):
+            use(sentences)

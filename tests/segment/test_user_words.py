@@ -1,6 +1,8 @@
 """Added and removed words, and how they travel in files and pickles."""
 
 import pickle
+from itertools import accumulate, pairwise
+from random import Random
 
 import pandas as pd
 import pytest
@@ -46,7 +48,14 @@ def test_a_user_word_comes_out_whole(base, word, text):
 
 @pytest.mark.parametrize(
     ("word", "text"),
-    [("rain", "请打开training目录"), ("👩", "👩‍🍳"), ("5G", "25GB"), ("rain", "e\u0301rain")],
+    [
+        ("rain", "请打开training目录"),
+        ("👩", "👩‍🍳"),
+        ("5G", "25GB"),
+        ("rain", "e\u0301rain"),
+        ("5G", "2.5G网口"),
+        ("12", "共12,500件，12.5元，12:30"),
+    ],
 )
 def test_a_user_word_never_cuts_into_a_run_or_a_cluster(word, text):
     assert bp.Segmenter.bundled("zh").with_words([word]).cut(text) == bp.cut(text)
@@ -74,8 +83,23 @@ def test_the_leftmost_wins_and_then_the_longest(base, words, text):
     st.sets(st.text("研究生命", min_size=2, max_size=4), max_size=8),
     st.text("研究生命", max_size=7),
 )
-def test_removing_words_only_takes_their_segmentations_away(base, words, text):
-    kept = {tuple(cut): score for cut, score in base.nbest(text, 100) if words.isdisjoint(cut)}
+def test_removing_words_takes_away_only_them_and_the_unknown_words_over_them(base, words, text):
+    covered = {
+        at
+        for word in words
+        for start in range(len(text))
+        if text.startswith(word, start)
+        for at in range(start, start + len(word))
+    }
+
+    def is_kept(cut):
+        spans = pairwise(accumulate(map(len, cut), initial=0))
+        return words.isdisjoint(cut) and all(
+            len(word) == 1 or word in base or covered.isdisjoint(range(*span))
+            for word, span in zip(cut, spans, strict=True)
+        )
+
+    kept = {tuple(cut): score for cut, score in base.nbest(text, 100) if is_kept(cut)}
     reduced = base.without_words(words)
     assert {tuple(cut): score for cut, score in reduced.nbest(text, 100)} == pytest.approx(kept)
     assert kept[tuple(reduced.cut(text))] == pytest.approx(max(kept.values()))
@@ -87,6 +111,25 @@ def test_a_removed_word_is_split_and_the_original_is_unchanged(base):
     assert "自行车" not in reduced
     assert "自行车" in base.cut("门口停着自行车")
     assert "自行车" in reduced.with_words(["自行车"]).cut("门口停着自行车")
+
+
+@pytest.mark.parametrize("text", ["今天又被老板骂了心态崩了", "快递放驿站了记得去医院取一下"])
+def test_a_removed_word_is_not_rejoined_with_a_neighbour(text):
+    zh = bp.Segmenter.bundled("zh")
+    for word in (word for word in zh.cut(text) if len(word) > 1):
+        assert not any(word in token for token in zh.without_words([word]).cut(text))
+
+
+def test_a_count_of_zero_removes_a_word(base):
+    text = "门口停着自行车"
+    assert base.with_words({"自行车": 0}).cut(text) == base.without_words(["自行车"]).cut(text)
+
+
+def test_a_long_text_is_cut_as_its_lattice_is(base):
+    segmenter = base.with_words(["生命的起", "Blue Heron"]).without_words(["自行车"])
+    pieces = ["研究", "生命的起源", "自行车", "Blue Heron", "，", "𩽾𩾌", "12.5", "中华人民共和国"]
+    text = "".join(Random(0).choices(pieces, k=20_000))
+    assert segmenter.cut(text) == segmenter.lattice(text).words
 
 
 def test_competing_words_win_only_where_they_fit(base):
@@ -112,11 +155,14 @@ def test_words_come_from_files_and_collections(base, tmp_path):
         [("云杉协议", 5, "nz")],
         pd.Series(["云杉协议"]),
         pd.Series({"云杉协议": 5}),
+        ["\ufeff云杉协议 50 nz\r\n", "灯塔"],
     ]
     for words in [path, str(path), *forms]:
         assert base.with_words(words, encoding="gbk").cut("云杉协议") == ["云杉协议"]
     with pytest.raises(FileNotFoundError, match="put it in a list"):
         base.with_words("云杉协议")
+    with pytest.raises(TypeError, match="pick a column"):
+        base.with_words(pd.DataFrame({"word": ["云杉协议"]}))
 
 
 def test_user_words_survive_saving_and_pickling(base, tmp_path):

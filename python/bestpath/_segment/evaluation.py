@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Container, Iterable
+    from collections.abc import Callable, Iterable
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class SegmentationScores:
     predicted: int
     correct: int
     unknown: int
-    """The gold words that are not in the segmenter's dictionary."""
+    """The gold words that are not in the dictionary, which knows numbers and letters by shape."""
     unknown_correct: int
 
     @property
@@ -50,13 +50,13 @@ class SegmentationScores:
 
 
 def evaluate(
-    cut: Callable[[str], Iterable[str]], known: Container[str], sentences: Iterable[Iterable[str]]
+    cut: Callable[[str], list[str]], is_known: Callable[[str], bool], sentences: Iterable[list[str]]
 ) -> SegmentationScores:
     """Join each sentence's words, `cut` the result, and compare."""
     gold = predicted = correct = unknown = unknown_correct = 0
-    for words in map(list, sentences):
-        expected, found = _by_span(words), _by_span(list(cut("".join(words))))
-        unknown_spans = {span for span, word in expected.items() if word not in known}
+    for words in sentences:
+        expected, found = _by_span(words), _by_span(cut("".join(words)))
+        unknown_spans = {span for span, word in expected.items() if not is_known(word)}
         gold += len(expected)
         predicted += len(found)
         correct += len(expected.keys() & found)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
+from io import StringIO
+from itertools import chain
 
 from .._files import is_source
 
@@ -28,6 +30,7 @@ def entries(words: Any, name: str, encoding: str | None) -> Iterable[Entry]:
                 f"{name}: there is no dictionary file {words!r}; to give one word, put it in a list"
             )
         return read_dictionary(words, encoding=encoding)
+    _refuse_table(words, name)
     # A pandas Series holds either words, or the counts of the words in its index.
     if isinstance(words, Mapping) or (
         hasattr(words, "items") and not isinstance(next(iter(words), ""), str)
@@ -35,7 +38,21 @@ def entries(words: Any, name: str, encoding: str | None) -> Iterable[Entry]:
         return ((word, count, None) for word, count in words.items())
     if not isinstance(words, Iterable) or isinstance(words, bytes):
         raise TypeError(f"{name}: expected words or a dictionary file, got {type(words).__name__}")
+    words = list(words)
+    if _are_lines(words):
+        file = StringIO("".join(words))
+        file.name = name
+        return entries(file, name, None)
     return map(_entry, words)
+
+
+def _are_lines(words: list[Any]) -> bool:
+    """Whether these came from `file.readlines()`, so that as words they would never occur."""
+    return (
+        all(isinstance(word, str) for word in words)
+        and all(word.endswith("\n") for word in words[:-1] or words)
+        and any(word.strip() for word in words)
+    )
 
 
 def _entry(item: Any) -> Entry:
@@ -45,22 +62,49 @@ def _entry(item: Any) -> Entry:
     return item, None, None
 
 
-def word_lists(sentences: Any, encoding: str | None) -> Iterator[Iterable[str]]:
-    """The sentences of a corpus file, or of lists of words or strings with spaces between words."""
-    if is_source(sentences):
-        from ..corpus import read_segmented
+def word_lists(sentences: Any, encoding: str | None) -> Iterator[list[str]]:
+    """The sentences of a corpus file, of its lines, or of lists of words."""
+    from ..corpus._segmented import parse_segmented, read_segmented
 
-        yield from read_segmented(sentences, encoding=encoding)
-        return
+    if is_source(sentences):
+        return read_segmented(sentences, encoding=encoding)
     if not isinstance(sentences, Iterable):
         raise TypeError(f"sentences: expected lists of words or a file, got {sentences!r}")
-    pieces_per_string = set()
+    _refuse_table(sentences, "sentences")
+    sentences = iter(sentences)
+    first = next(sentences, ())
+    sentences = chain([first], sentences)
+    if not isinstance(first, str):
+        return _checked(sentences)
+    lines = list(sentences)
+    if not all(isinstance(line, str) for line in lines):
+        return _checked(line.split() if isinstance(line, str) else line for line in lines)
+    if not any(len(line.split()) > 1 for line in lines):
+        raise TypeError("sentences: expected lists of words, got strings with no spaces in them")
+    return parse_segmented((line.strip("\ufeff\r\n") for line in lines), "sentences")
+
+
+def _checked(sentences: Iterable[Any]) -> Iterator[list[str]]:
+    """Each sentence as a list, without the line end that `line.split(" ")` leaves on a word."""
+    has_boundary = has_space = False
     for index, sentence in enumerate(sentences):
         if isinstance(sentence, str):
             sentence = sentence.split()
-            pieces_per_string.add(len(sentence))
-        elif not isinstance(sentence, Iterable):
+        elif not isinstance(sentence, Iterable) or isinstance(sentence, Set | Mapping):
             raise TypeError(f"sentences[{index}]: expected a list of words, got {sentence!r}")
-        yield sentence
-    if max(pieces_per_string, default=0) == 1:
-        raise TypeError("sentences: expected lists of words, got strings with no spaces in them")
+        words = list(sentence)
+        for place, word in enumerate(words):
+            if not isinstance(word, str):
+                raise TypeError(f"sentences[{index}][{place}]: expected text (str), got {word!r}")
+            words[place] = word.strip() or word
+        has_boundary = has_boundary or len(words) > 1
+        has_space = has_space or any(" " in word for word in words)
+        yield words
+    if has_space and not has_boundary:
+        raise TypeError("sentences: expected lists of words, got lists of one string; split them")
+
+
+def _refuse_table(value: object, name: str) -> None:
+    """A data frame would be taken for the names of its columns."""
+    if hasattr(value, "columns"):
+        raise TypeError(f"{name}: got a whole table; pick a column, as in frame['text']")

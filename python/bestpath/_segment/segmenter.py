@@ -176,10 +176,13 @@ class Segmenter:
 
         They come out whole wherever they occur, except inside a grapheme cluster or a longer run of
         letters or digits. Where two overlap the leftmost wins, then the longest. With `force=False`
-        they compete with the model's words instead, which suits large lexicons.
+        they compete with the model's words instead, which suits large lexicons. A count of 0
+        removes a word, as in jieba.
         """
         from .inputs import entries
 
+        if isinstance(force, str):
+            raise TypeError(f"force must be True or False, got {force!r}")
         core = self._core.with_words(entries(words, "words", encoding), bool(force))
         return self._wrap(core, self._origin)
 
@@ -194,11 +197,14 @@ class Segmenter:
         from .evaluation import evaluate
         from .inputs import word_lists
 
-        return evaluate(self.cut, self, word_lists(sentences, encoding))
+        def is_known(word: str) -> bool:
+            return self._core.contains(word, by_shape=True)
+
+        return evaluate(self.cut, is_known, word_lists(sentences, encoding))
 
     def __contains__(self, word: object) -> bool:
         """Whether `word` is in the dictionary, as the user's words have changed it."""
-        return isinstance(word, str) and self._core.contains(word)
+        return isinstance(word, str) and self._core.contains(word, by_shape=False)
 
     def __repr__(self) -> str:
         model = self._core.kind.removeprefix("segmenter-")

@@ -32,6 +32,8 @@ def train(
     seed = whole_number("seed", seed, minimum=0, maximum=2**64 - 1)
     if variants and model == "unigram":
         raise ValueError('variants apply only to model="perceptron"')
+    if not hasattr(variants, "items"):
+        raise TypeError(f"variants: expected a mapping, got {type(variants).__name__}")
     for pair in variants.items():
         if not all(isinstance(side, str) and len(side) == 1 for side in pair):
             raise ValueError(f"variants must map one character to another, got {pair!r}")

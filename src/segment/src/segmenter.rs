@@ -75,6 +75,14 @@ impl Segmenter {
 
     /// Appends to `ends` the offset at which each word of `text` ends.
     pub fn cut(&self, text: &[u32], scratch: &mut Scratch, ends: &mut Vec<u32>) -> Result<()> {
+        if let Model::Perceptron(model) = &self.model
+            && text.len() > perceptron::WINDOW
+        {
+            self.prepare(text, scratch)?;
+            let Scratch { gaps, occurrences, perceptron, tables } = scratch;
+            let sweep = &mut tables.perceptron;
+            return model.cut_in_windows(text, gaps, occurrences, perceptron, sweep, ends);
+        }
         with_dag!(self, text, scratch, |dag| dag.best_ends(&mut scratch.tables, ends))
     }
 
@@ -109,15 +117,18 @@ impl Segmenter {
     }
 
     /// Whether `word` is in the model's dictionary or was added, and was not removed.
-    pub fn contains(&self, word: &[u32]) -> bool {
+    ///
+    /// With `by_shape`, a perceptron that has seen one number or Latin word knows all that are like it.
+    pub fn contains(&self, word: &[u32], by_shape: bool) -> bool {
         match (self.user.get(word), &self.model) {
             (Some(entry), _) => entry.weight.is_finite(),
             (None, Model::Unigram(model)) => model.contains(word),
-            (None, Model::Perceptron(model)) => model.contains(word),
+            (None, Model::Perceptron(model)) => model.contains(word, by_shape),
         }
     }
 
     /// Adds words, each with or without a count. Forced words always win; the others compete.
+    /// A count of 0 removes the word, as it does in jieba.
     pub fn with_words<'a>(
         &self,
         words: impl Iterator<Item = (&'a [u32], Option<f64>)>,
@@ -129,6 +140,10 @@ impl Segmenter {
         for (word, count) in words {
             check_word(word)?;
             count.map_or(Ok(()), |count| check_count(word, count))?;
+            if count == Some(0.0) {
+                extended.user.insert(word, UserWord::REMOVED);
+                continue;
+            }
             let weight = bare.competitive_weight(word, count, &mut scratch)?;
             // A word that the model could never join, such as one with a space, has to be forced.
             let forced =
@@ -156,9 +171,7 @@ impl Segmenter {
         count: Option<f64>,
         scratch: &mut Scratch,
     ) -> Result<Option<f64>> {
-        if let (Model::Unigram(model), Some(count)) =
-            (&self.model, count.filter(|&count| count > 0.0))
-        {
+        if let (Model::Unigram(model), Some(count)) = (&self.model, count) {
             return Ok(Some(model.score_of_count(count)));
         }
         let pieces = with_dag!(self, word, scratch, |dag| {

@@ -6,7 +6,7 @@ use bestpath_store::{Container, Writer};
 use bestpath_support::interrupt::Pacer;
 use bestpath_support::{Result, corrupt};
 
-use crate::text::{Gap, Gaps, character, forms_runs};
+use crate::text::{Gap, Gaps, character, forms_runs, is_inside_number};
 use crate::{MAX_WORD_LENGTH, Overlay};
 
 /// No model's scores come near this, and no text is long enough for sums of it to overflow.
@@ -42,6 +42,17 @@ impl Occurrence {
     #[inline]
     pub fn weight_until(here: &[Self], end: usize) -> Option<f64> {
         here.binary_search_by_key(&end, |found| found.span.end).ok().map(|index| here[index].weight)
+    }
+
+    /// Those of `all` that lie in `window`, with spans that count from its start.
+    pub fn within(all: &[Self], window: Range<usize>) -> Vec<Self> {
+        let rest = &all[all.partition_point(|found| found.span.start < window.start)..];
+        let starting = rest.iter().take_while(|found| found.span.start < window.end);
+        let shifted = |found: &Self| Self {
+            span: found.span.start - window.start..found.span.end - window.start,
+            weight: found.weight,
+        };
+        starting.filter(|found| found.span.end <= window.end).map(shifted).collect()
     }
 
     pub fn is_removed(&self) -> bool {
@@ -138,10 +149,12 @@ impl UserWords {
     }
 }
 
-/// Whether the clusters on both sides of `offset` are letters or digits.
+/// Whether `offset` lies between letters or digits, or beside the point of a number like 2.5.
 fn splits_run(text: &[u32], gaps: &Gaps, offset: usize) -> bool {
     let is_run = |index: usize| text.get(index).is_some_and(|&point| forms_runs(character(point)));
     let cluster_before =
         || (0..offset).rev().take(MAX_WORD_LENGTH).find(|&index| gaps[index] != Gap::Cluster);
-    is_run(offset) && cluster_before().is_some_and(is_run)
+    (is_run(offset) && cluster_before().is_some_and(is_run))
+        || is_inside_number(text, offset)
+        || offset.checked_sub(1).is_some_and(|before| is_inside_number(text, before))
 }

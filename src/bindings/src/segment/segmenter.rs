@@ -59,8 +59,8 @@ impl Segmenter {
         detach(entries.py(), || self.0.without_words(words)).map(Self)
     }
 
-    fn contains(&self, word: &Bound<'_, PyAny>) -> PyResult<bool> {
-        Ok(self.0.contains(&code_points(word, || "word".into())?))
+    fn contains(&self, word: &Bound<'_, PyAny>, by_shape: bool) -> PyResult<bool> {
+        Ok(self.0.contains(&code_points(word, || "word".into())?, by_shape))
     }
 
     #[pyo3(signature = (text, /))]

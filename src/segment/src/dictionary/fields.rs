@@ -15,14 +15,19 @@ const TAGS: &[&str] = &[
 #[rustfmt::skip]
 const WORD_HEADINGS: &[&str] = &[
     "word", "words", "term", "token", "词", "词语", "词条", "词汇", "单词", "詞", "詞語", "詞條", "詞彙",
+    "keyword", "keywords", "关键词", "关键字", "术语", "關鍵詞", "關鍵字", "術語",
 ];
 
 #[rustfmt::skip]
 const COUNT_HEADINGS: &[&str] = &[
     "count", "counts", "freq", "frequency", "weight", "词频", "频率", "频次", "次数", "权重", "詞頻", "頻率",
+    "频数", "出现次数", "次數", "權重", "出現次數",
 ];
 
 const TAG_HEADINGS: &[&str] = &["tag", "pos", "词性", "詞性"];
+
+const TOTALS: &[&str] =
+    &["total", "grand total", "sum", "合计", "总计", "总和", "合計", "總計", "總和"];
 
 const GROUPING_SPACES: [char; 2] = ['\u{A0}', '\u{202F}'];
 
@@ -34,11 +39,15 @@ pub(super) fn is_known_tag(field: &str) -> bool {
     find(TAGS, field).is_some()
 }
 
+pub(super) fn is_total(field: &str) -> bool {
+    find(TOTALS, field.trim_end_matches([':', '：'])).is_some()
+}
+
 /// The columns that a header names.
 #[derive(Debug, Default, Clone, Copy)]
 pub(super) struct Header {
-    pub word: usize,
-    count: Option<usize>,
+    pub word: Option<usize>,
+    pub count: Option<usize>,
     tag: Option<usize>,
 }
 
@@ -47,17 +56,21 @@ impl Header {
         let position =
             |names| fields.iter().position(|field| find(names, field.as_ref()).is_some());
         let header = Self {
-            word: position(WORD_HEADINGS)?,
+            word: position(WORD_HEADINGS),
             count: position(COUNT_HEADINGS),
             tag: position(TAG_HEADINGS),
         };
-        header.count.or(header.tag).map(|_| header)
+        let has_number = fields.iter().any(|field| number(field.as_ref()).is_some());
+        let is_header = match header.word {
+            Some(_) => header.count.or(header.tag).is_some(),
+            None => header.count.is_some_and(|column| column > 0) && !has_number,
+        };
+        is_header.then_some(header)
     }
 
     /// Whether a column may hold a count or a tag. Once the counts are named, others are notes.
     pub fn has_fields_in(self, column: usize) -> bool {
-        column != self.word
-            && (self.count.is_none() || [self.count, self.tag].contains(&Some(column)))
+        self.count.is_none() || [self.count, self.tag].contains(&Some(column))
     }
 }
 

@@ -26,6 +26,10 @@ pub(super) struct Step {
     /// Whether a longer dictionary word, or a user's word, may start here. Few atoms need more
     /// than `pair_weight`, and knowing which beforehand spares the search most mispredictions.
     pub has_more_words: bool,
+    /// Whether the atom is in a word that the user removed, and so in no word outside the
+    /// dictionary: the model would rejoin the word with a neighbour. If so, this atom and the one
+    /// before have `has_more_words`.
+    pub is_guarded: bool,
 }
 
 /// Node `2i` is the boundary before atom `i`, and node `2i - 1` is the same gap inside a word.
@@ -60,12 +64,19 @@ impl<W: Fn(usize) -> f32> PerceptronDag<'_, W> {
         let listed_end = user.last().map_or(0, |word| word.span.end).max(start + 2);
         let mut node = self.words.child(self.words.root(), self.symbols[start]);
         let (mut end, mut open) = (start + 1, f64::from(self.steps[start].scores[BEGIN]));
+        let mut is_guarded = self.steps[start].is_guarded;
         while let Some(step) = self.steps.get(end) {
             node = self.words.child(node, self.symbols[end]);
             if (!node.exists() && end >= listed_end) || end - start == MAX_WORD_LENGTH {
-                return visit(inner_node(end), open);
+                if !is_guarded {
+                    visit(inner_node(end), open);
+                }
+                return;
             }
-            let weight = if end == start + 1 {
+            is_guarded |= step.is_guarded;
+            let weight = if is_guarded && !node.ends_key() {
+                f32::NEG_INFINITY
+            } else if end == start + 1 {
                 self.steps[start].pair_weight
             } else {
                 (self.weight)(node.slot)
@@ -88,6 +99,9 @@ impl<W: Fn(usize) -> f32> Graph for PerceptronDag<'_, W> {
         let atom = atom_after(node);
         let Some(step) = self.steps.get(atom) else { return };
         if !self.is_boundary(node) {
+            if step.is_guarded {
+                return;
+            }
             visit(boundary_node(atom + 1), step.scores[END].into());
             return visit(inner_node(atom + 1), step.scores[MIDDLE].into());
         }

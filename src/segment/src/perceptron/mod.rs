@@ -14,6 +14,6 @@ mod train;
 mod vocabulary;
 mod weights;
 
-pub(crate) use self::model::{Perceptron, Scratch};
+pub(crate) use self::model::{Perceptron, Scratch, WINDOW};
 pub(crate) use self::sweep::Sweep;
 pub use self::train::{Trainer, TrainingOptions};

@@ -1,6 +1,7 @@
 //! A trained model: its tables, and the scores that they give a text.
 
 use std::array::from_fn;
+use std::ops::Range;
 
 use bestpath_store::{Array, Container, Writer};
 use bestpath_support::{Result, corrupt, prefetch};
@@ -9,14 +10,23 @@ use super::atoms::{Atoms, EDGE};
 use super::features::{PATTERN_COUNT, Row, contexts, place, symbol_at};
 use super::graph::{PerceptronDag, Step};
 use super::pairs::Pairs;
-use super::symbols::Symbols;
+use super::sweep::Sweep;
+use super::symbols::{FIRST_CHARACTER, Symbols};
 use super::weights::score_of;
+use crate::MAX_WORD_LENGTH;
+use crate::dag::append_reversed;
 use crate::text::{Gap, Gaps};
 use crate::trie::double_array::DoubleArray;
 use crate::user::Occurrence;
 
 /// How many atoms are scored at a time: one for each bit of a mask.
 const BLOCK: usize = u64::BITS as usize;
+
+/// A longer text is scored and searched this many atoms at a time, to bound the memory of its scores.
+pub(crate) const WINDOW: usize = if cfg!(test) { 100 } else { 1 << 15 };
+
+/// How far an atom's scores depend on its neighbours, with room to spare.
+const CONTEXT: usize = 4;
 
 /// By how much a competing user word beats its own pieces when it stands alone.
 const USER_WORD_LEAD: f64 = 3.0;
@@ -53,15 +63,57 @@ impl Perceptron {
         user: &'a mut Vec<Occurrence>,
         scratch: &'a mut Scratch,
     ) -> PerceptronDag<'a, impl Fn(usize) -> f32 + use<'a>> {
+        let Scratch { atoms, steps } = scratch;
+        atoms.read(text, &self.symbols, gaps);
+        align(user, &atoms.offsets);
+        self.dag_of(&atoms.symbols, &atoms.offsets, gaps, user, steps)
+    }
+
+    /// Appends the word ends of the best path through [`Self::dag`], built a window at a time.
+    #[inline(never)]
+    pub fn cut_in_windows(
+        &self,
+        text: &[u32],
+        gaps: &mut Gaps,
+        user: &mut Vec<Occurrence>,
+        Scratch { atoms, steps }: &mut Scratch,
+        sweep: &mut Sweep,
+        ends: &mut Vec<u32>,
+    ) -> Result<()> {
+        atoms.read(text, &self.symbols, gaps);
+        align(user, &atoms.offsets);
+        let count = atoms.symbols.len();
+        let mut front = sweep.begin(count);
+        for first in (0..count).step_by(WINDOW) {
+            // The words that reach into the window or out of it are scored whole.
+            let margin = MAX_WORD_LENGTH + CONTEXT;
+            let Range { start, end } =
+                first.saturating_sub(margin)..count.min(first + WINDOW + 2 * margin);
+            let inside = Occurrence::within(user, start..end);
+            let (symbols, offsets) = (&atoms.symbols[start..end], &atoms.offsets[start..=end]);
+            let dag = self.dag_of(symbols, offsets, gaps, &inside, steps);
+            front = sweep.advance(front, &dag, start, first..count.min(first + WINDOW))?;
+        }
+        append_reversed(ends, sweep.backtrack().map(|atom| atoms.offsets[atom]));
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn dag_of<'a>(
+        &'a self,
+        symbols: &'a [u32],
+        offsets: &'a [u32],
+        gaps: &Gaps,
+        user: &'a [Occurrence],
+        steps: &'a mut Vec<Step>,
+    ) -> PerceptronDag<'a, impl Fn(usize) -> f32 + use<'a>> {
         let word_weights = &*self.word_weights;
         let weight = |slot: usize| score_of(word_weights[slot]);
-        scratch.atoms.read(text, &self.symbols, gaps);
-        self.score(&scratch.atoms.symbols, &mut scratch.steps);
+        self.score(symbols, steps);
         if gaps.has_fixed_words() {
-            scratch.forbid_places(gaps);
+            forbid_places(steps, offsets, gaps);
         }
-        scratch.align(user);
-        let Scratch { atoms: Atoms { symbols, offsets }, steps } = scratch;
+        mark_user_words(steps, user);
         PerceptronDag { symbols, offsets, steps, user, words: self.words.nodes(), weight }
     }
 
@@ -114,6 +166,7 @@ impl Perceptron {
                 scores: from_fn(|place| score_of(sum(place))),
                 pair_weight: 0.0,
                 has_more_words: false,
+                is_guarded: false,
             }
         }));
     }
@@ -132,10 +185,12 @@ impl Perceptron {
         }
     }
 
-    pub fn contains(&self, word: &[u32]) -> bool {
+    /// The dictionary knows a run of letters or digits only by its shape, such as "a year".
+    pub fn contains(&self, word: &[u32], by_shape: bool) -> bool {
         let mut atoms = Atoms::default();
         let symbols = atoms.spell(word, &self.symbols, &mut Gaps::default());
-        self.words.nodes().find(symbols.iter().copied()).is_some_and(|node| node.ends_key())
+        (by_shape || symbols.iter().all(|&symbol| symbol >= FIRST_CHARACTER))
+            && self.words.nodes().find(symbols.iter().copied()).is_some_and(|node| node.ends_key())
     }
 
     pub fn write(&self, writer: &mut Writer) {
@@ -167,44 +222,6 @@ impl Perceptron {
 }
 
 impl Scratch {
-    /// Rules out the places in a word that the gaps around each atom contradict.
-    fn forbid_places(&mut self, gaps: &Gaps) {
-        for (step, span) in self.steps.iter_mut().zip(self.atoms.offsets.windows(2)) {
-            let (before, after) = (gaps[span[0] as usize], gaps[span[1] as usize]);
-            if (before, after) == (Gap::Open, Gap::Open) {
-                continue;
-            }
-            let allows = |gap: Gap, is_cut: bool| gap == Gap::Open || gap.may_cut() == is_cut;
-            for (starts, ends) in [(false, false), (false, true), (true, false), (true, true)] {
-                if !(allows(before, starts) && allows(after, ends)) {
-                    step.scores[place(starts, ends)] = f32::NEG_INFINITY;
-                }
-            }
-        }
-    }
-
-    /// Turns the spans of the `user`'s words into atoms, and drops those that end inside one.
-    fn align(&mut self, user: &mut Vec<Occurrence>) {
-        let (offsets, mut start) = (&self.atoms.offsets, 0);
-        user.retain_mut(|word| {
-            start += offsets[start..]
-                .iter()
-                .take_while(|&&offset| (offset as usize) < word.span.start)
-                .count();
-            let atoms = offsets[start..]
-                .iter()
-                .take_while(|&&offset| (offset as usize) < word.span.end)
-                .count();
-            let is_aligned =
-                (offsets[start] as usize..offsets[start + atoms] as usize) == word.span;
-            if is_aligned {
-                word.span = start..start + atoms;
-                self.steps[start].has_more_words = true;
-            }
-            is_aligned
-        });
-    }
-
     /// The dictionary weight with which the text just scored, as one word, beats the score `rival`.
     /// `None` if it cannot be one word.
     pub fn weight_to_beat(&self, rival: f64) -> Option<f64> {
@@ -213,5 +230,49 @@ impl Scratch {
         let whole: f64 =
             self.steps.iter().zip(places).map(|(step, place)| f64::from(step.scores[place])).sum();
         whole.is_finite().then_some(rival - whole + USER_WORD_LEAD)
+    }
+}
+
+/// Rules out the places in a word that the gaps around each atom contradict.
+fn forbid_places(steps: &mut [Step], offsets: &[u32], gaps: &Gaps) {
+    for (step, span) in steps.iter_mut().zip(offsets.windows(2)) {
+        let (before, after) = (gaps[span[0] as usize], gaps[span[1] as usize]);
+        if (before, after) == (Gap::Open, Gap::Open) {
+            continue;
+        }
+        let allows = |gap: Gap, is_cut: bool| gap == Gap::Open || gap.may_cut() == is_cut;
+        for (starts, ends) in [(false, false), (false, true), (true, false), (true, true)] {
+            if !(allows(before, starts) && allows(after, ends)) {
+                step.scores[place(starts, ends)] = f32::NEG_INFINITY;
+            }
+        }
+    }
+}
+
+/// Turns the spans of the `user`'s words into atoms, and drops those that end inside one.
+#[inline]
+fn align(user: &mut Vec<Occurrence>, offsets: &[u32]) {
+    let mut start = 0;
+    user.retain_mut(|word| {
+        let atoms_until = |from: usize, end: usize| {
+            offsets[from..].iter().take_while(|&&offset| (offset as usize) < end).count()
+        };
+        start += atoms_until(start, word.span.start);
+        let end = start + atoms_until(start, word.span.end);
+        let in_characters = std::mem::replace(&mut word.span, start..end);
+        in_characters == (offsets[start] as usize..offsets[end] as usize)
+    });
+}
+
+#[inline]
+fn mark_user_words(steps: &mut [Step], user: &[Occurrence]) {
+    for word @ Occurrence { span, .. } in user {
+        steps[span.start].has_more_words = true;
+        if word.is_removed() && span.len() > 1 {
+            steps[span.start.saturating_sub(1)].has_more_words = true;
+            for step in &mut steps[span.clone()] {
+                (step.has_more_words, step.is_guarded) = (true, true);
+            }
+        }
     }
 }

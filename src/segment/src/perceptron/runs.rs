@@ -1,6 +1,6 @@
 //! Stretches of letters and digits that are never cut: words, numbers, URLs and addresses.
 
-use crate::text::{Gap, character, forms_runs, narrow};
+use crate::text::{Gap, character, forms_runs, is_inside_number, narrow};
 
 const MAX_LOCAL_PART: usize = 64;
 const MAX_DOMAIN: usize = 255;
@@ -57,11 +57,7 @@ impl Piece<'_> {
     fn connects(self, last: usize, index: usize) -> bool {
         let is_digit = |index: usize| self.at(index).is_ascii_digit();
         match (is_digit(last), self.raw(index), is_digit(index + 1)) {
-            (true, '.' | '．' | ':' | '∶', true) => true,
-            (true, ',', true) => {
-                let long_before = last >= 3 && (last - 3..last).all(is_digit);
-                is_digit(index + 2) && is_digit(index + 3) && !is_digit(index + 4) && !long_before
-            }
+            (true, '.' | '．' | ':' | '∶' | ',', true) => is_inside_number(self.text, index),
             (true, '-', true) => false,
             (_, '-' | '_', _) | (false, '\'' | '’' | '&', false) => true,
             (false, '.', _) => self.at(last).is_uppercase() || !self.at(index + 1).is_uppercase(),

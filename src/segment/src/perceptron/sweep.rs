@@ -4,6 +4,7 @@
 //! exists because it takes about half the time, and a sixth of the memory.
 
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use bestpath_support::Result;
 use bestpath_support::interrupt::Pacer;
@@ -36,6 +37,18 @@ impl Way {
     }
 }
 
+/// What the sweep knows before an atom.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Front {
+    /// The best score of a boundary.
+    boundary: f64,
+    /// The best way into a word that is two or more atoms long already.
+    inner: Way,
+    /// The way into a word that began with the atom before, and its weight if it ends with this one.
+    begun: Way,
+    pair_weight: f32,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Sweep {
     /// For each atom, where the best word that ends with it starts.
@@ -47,22 +60,40 @@ pub(crate) struct Sweep {
 impl Sweep {
     /// The atoms before which the words of the best path end, last first.
     #[inline]
-    pub fn best_ends(
+    pub(super) fn best_ends(
         &mut self,
         dag: &PerceptronDag<impl Fn(usize) -> f32>,
     ) -> Result<impl Iterator<Item = usize>> {
-        let steps = dag.steps;
-        let mask = (boundary_node(steps.len().min(MAX_WORD_LENGTH)) + 1).next_power_of_two() - 1;
-        self.ahead.clear();
-        self.ahead.resize(mask + 1, Way::NONE);
-        self.starts.resize(steps.len(), 0);
-        let (ahead, mut pacer) = (&mut self.ahead[..=mask], Pacer::default());
+        let front = self.begin(dag.steps.len());
+        self.advance(front, dag, 0, 0..dag.steps.len())?;
+        Ok(self.backtrack())
+    }
 
-        // Before each atom: the best score of a boundary, the best way into a word that is two or
-        // more atoms long already, and the way into a word that began with the atom before.
-        let (mut boundary, mut inner, mut begun, mut pair_weight) =
-            (0.0, Way::NONE, Way::NONE, 0.0);
-        for (atom, (step, start)) in steps.iter().zip(&mut self.starts).enumerate() {
+    #[inline]
+    pub(super) fn begin(&mut self, atom_count: usize) -> Front {
+        let ring = (boundary_node(atom_count.min(MAX_WORD_LENGTH)) + 1).next_power_of_two();
+        self.ahead.clear();
+        self.ahead.resize(ring, Way::NONE);
+        self.starts.resize(atom_count, 0);
+        Front { boundary: 0.0, inner: Way::NONE, begun: Way::NONE, pair_weight: 0.0 }
+    }
+
+    /// Sweeps over these `atoms` of the text, of which `dag` lacks the first `skipped`.
+    #[inline(always)]
+    pub(super) fn advance(
+        &mut self,
+        front: Front,
+        dag: &PerceptronDag<impl Fn(usize) -> f32>,
+        skipped: usize,
+        atoms: Range<usize>,
+    ) -> Result<Front> {
+        let Front { mut boundary, mut inner, mut begun, mut pair_weight } = front;
+        let mask = self.ahead.len() - 1;
+        let (ahead, mut pacer) = (&mut self.ahead[..=mask], Pacer::default());
+        let steps = &dag.steps[atoms.start - skipped..atoms.end - skipped];
+        for (index, (step, start)) in steps.iter().zip(&mut self.starts[atoms.start..]).enumerate()
+        {
+            let atom = atoms.start + index;
             let (here, scores) = (Way { score: boundary, start: atom as u32 }, step.scores);
             let next = boundary_node(atom + 1);
             let mut long_arc_to =
@@ -77,14 +108,22 @@ impl Sweep {
             (begun, pair_weight) = (here.plus(scores[BEGIN]), step.pair_weight);
             if step.has_more_words {
                 begun = Way::NONE;
-                dag.long_arcs(atom, |to, score| {
-                    ahead[to & mask] =
-                        ahead[to & mask].or(Way { score: here.score + score, ..here });
+                if dag.steps.get(atom - skipped + 1).is_some_and(|next| next.is_guarded) {
+                    inner = Way::NONE;
+                }
+                dag.long_arcs(atom - skipped, |to, score| {
+                    let slot = &mut ahead[(to + boundary_node(skipped)) & mask];
+                    *slot = slot.or(Way { score: here.score + score, ..here });
                 });
                 pacer.spend(MAX_WORD_LENGTH)?;
             }
         }
+        Ok(Front { boundary, inner, begun, pair_weight })
+    }
+
+    #[inline]
+    pub(super) fn backtrack(&self) -> impl Iterator<Item = usize> {
         let before = |&end: &usize| Some(self.starts[end.checked_sub(1)?] as usize);
-        Ok(std::iter::successors(Some(steps.len()), before).take_while(|&end| end > 0))
+        std::iter::successors(Some(self.starts.len()), before).take_while(|&end| end > 0)
     }
 }

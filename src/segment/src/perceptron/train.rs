@@ -34,6 +34,10 @@ const WORD_DROPOUT: f64 = 0.03;
 /// Letters, digits and punctuation start out as words of their own, in case the corpus has few.
 const APART_BIAS: f32 = 4.0;
 
+/// The lexicon starts out trusted, by this much for each gap that a word closes, in case the corpus
+/// has few of its words.
+const LISTED_BIAS: f32 = 3.0;
+
 #[derive(Debug, Clone, Default)]
 pub struct TrainingOptions {
     pub lexicon: Vec<Listing>,
@@ -90,7 +94,10 @@ impl Trainer {
         let listed = listed.iter().map(Vec::as_slice).zip(lexicon);
         let vocabulary =
             Vocabulary::new(examples.iter().flat_map(Example::words), listed, (*min_count).max(1))?;
-        let word_weights = Averaged::zeros(vocabulary.feature_count());
+        let mut word_weights = Averaged::zeros(vocabulary.feature_count());
+        for (feature, length) in vocabulary.lexicon_features() {
+            word_weights.update(feature, LISTED_BIAS * (length - 1) as f32, 0);
+        }
 
         let atoms =
             examples.iter().flat_map(|example| contexts(&example.symbols, &symbols.classes));
@@ -185,7 +192,12 @@ impl Trainer {
                 let mut walk = words.walk(symbols[atom..].iter().copied()).fuse();
                 scores[SINGLE] += walk.next().map_or(0.0, |node| weight(node.slot));
                 let pair_weight = walk.next().map_or(0.0, |node| weight(node.slot));
-                Step { scores, pair_weight, has_more_words: walk.next().is_some() }
+                Step {
+                    scores,
+                    pair_weight,
+                    has_more_words: walk.next().is_some(),
+                    is_guarded: false,
+                }
             });
         let steps: Vec<_> = steps.collect();
         let dag = PerceptronDag { symbols, offsets: &[], steps: &steps, user: &[], words, weight };

@@ -83,15 +83,25 @@ impl Vocabulary {
         self.facts.len() + LENGTHS * BANDS * (BANDS + 1 + 3 * self.tag_count)
     }
 
+    fn shared(&self, group: usize, band: usize, length_index: usize) -> usize {
+        self.facts.len() + (group * BANDS + band) * LENGTHS + length_index
+    }
+
+    /// Features of which each word of the lexicon has one and no other word any, with their lengths.
+    pub fn lexicon_features(&self) -> impl Iterator<Item = (usize, usize)> {
+        let bands = (1..BANDS).flat_map(|lexicon| (0..BANDS).map(move |corpus| (lexicon, corpus)));
+        bands.flat_map(move |(lexicon, corpus)| {
+            (0..LENGTHS).map(move |index| (self.shared(lexicon, corpus, index), index + 1))
+        })
+    }
+
     /// The features of the word in `slot` as `fold` sees it: none if it is no word there.
     #[inline]
     pub fn features(&self, slot: usize, fold: usize) -> impl Iterator<Item = usize> + use<> {
         let facts = &self.facts[slot];
         let (corpus, lexicon) =
             (usize::from(facts.corpus_bands[fold]), usize::from(facts.lexicon_band));
-        let shared = |group: usize, band: usize| {
-            self.facts.len() + (group * BANDS + band) * LENGTHS + usize::from(facts.length)
-        };
+        let shared = |group, band| self.shared(group, band, facts.length.into());
         let tag = BANDS + 1 + 3 * facts.tag as usize;
         let features = [
             slot,

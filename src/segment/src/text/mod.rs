@@ -42,3 +42,22 @@ pub(crate) fn forms_runs(character: char) -> bool {
         _ => character.is_alphanumeric(),
     }
 }
+
+/// Whether the sign at `index` is a decimal point, a thousands comma or the colon of a time.
+pub(crate) fn is_inside_number(text: &[u32], index: usize) -> bool {
+    let is_digit = |index: usize| {
+        text.get(index).is_some_and(|&point| narrow(character(point)).is_ascii_digit())
+    };
+    if !(index > 0 && is_digit(index - 1) && is_digit(index + 1)) {
+        return false;
+    }
+    // The full-width comma and colon end a clause.
+    match character(text[index]) {
+        '.' | '．' | ':' | '∶' => true,
+        ',' => {
+            let long_before = index >= 4 && (index - 4..index).all(is_digit);
+            is_digit(index + 2) && is_digit(index + 3) && !is_digit(index + 4) && !long_before
+        }
+        _ => false,
+    }
+}

@@ -55,6 +55,10 @@ class Fillers:
                 groups[swap_group(word, entry)][word] = weight
         self.of_group = {group: Urn(words, random) for group, words in groups.items()}
 
+        self.lettered = Urn(
+            {word: 1 for word in lexicon if set(word) & set(string.ascii_letters)}, random
+        )
+
         names = [
             word
             for word, entry in jieba.items()
@@ -109,6 +113,7 @@ class Fillers:
     def number(self) -> str:
         random = self._random
         size = int(10 ** random.uniform(0.3, 3.5))
+        large = random.randint(100, 9999)
         small = random.randint(2, 99) if random.random() < 0.5 else random.randint(3, 10)
         forms = {
             str(size): 35,
@@ -119,7 +124,11 @@ class Fillers:
             f"第{small}": 3,
             _in_characters(small): 24,
             f"第{_in_characters(small)}": 6,
-            f"{_in_characters(size)}": 1.5,
+            _in_characters(size): 1.5,
+            _in_characters(large): 1,
+            f"第{_in_characters(large % 1200 + 100)}": 1.5,
+            f"{_in_characters(small)}{random.choice('万万亿')}{_in_characters(large)}": 0.7,
+            f"{_in_characters(small)}万{random.choice(_DIGITS[1:])}千": 0.5,
             random.choice("一两三四五六七八九几数上")
             + random.choice(["百", "千", "万", "亿", "百万", "千万"]): 4,
             random.choice(["十几", "几十", "数十", "两三", "三四", "七八", "二三十", "四五十"]): 2,

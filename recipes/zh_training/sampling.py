@@ -14,6 +14,8 @@ _AUXILIARIES = set("是有说到要会能来去")
 _MARKS = [*"，，，、。！？：；…~/-+*#@|【】[]()\"'“”《》=&<>{}\\_^$¥%°×·.", "……", "——", "..."]
 _KANA = [*map(chr, range(ord("ぁ"), ord("ん"))), *map(chr, range(ord("ァ"), ord("ン"))), "ー"]
 _CLUTTER_RATE = 0.08
+# Words like B超 need examples of their own, since a letter is otherwise always a word.
+_LETTERED_RATE = 0.025
 _BACK_OFF = ""
 
 
@@ -88,4 +90,6 @@ class Variation:
             return self._random.choice(
                 [self._fillers.latin, self._fillers.latin, self._fillers.person]
             )()
+        if group == "noun" and self._random.random() < _LETTERED_RATE:
+            return self._fillers.lettered()
         return self._fillers.of_group[group]()

@@ -216,3 +216,24 @@ def test_neither_scipy_nor_scikit_learn_is_imported():
     script = "import sys; from bestpath import hmm; hmm.GMMHMM().fit([1, 2, 4]).sample(); "
     script += "assert not {'scipy', 'sklearn'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("form", [list, np.array, pd.Series])
+def test_state_names_that_are_numbers_are_names(form):
+    X = [0.0, 0.1, 5.0, 5.1]
+    model = hmm.GaussianHMM(2, state_names=[2, 1]).fit(X, states=form([1, 1, 2, -1]))
+    assert model.predict(X).tolist() == [1, 1, 0, 0]
+    with pytest.raises(ValueError, match=r"states\[0\] is 0; expected one of \[2, 1\]"):
+        model.fit(X, states=form([0, 1, 2, 2]))
+
+
+def test_sequences_may_be_a_column_of_arrays_and_lengths_a_column():
+    X = np.random.default_rng(0).normal(size=30)
+    model = hmm.GaussianHMM(2, random_state=0).fit(pd.Series([X[:10], X[10:]]))
+    expected = hmm.GaussianHMM(2, random_state=0).fit(X, [[10], [20]])
+    assert np.array_equal(model.means_, expected.means_)
+
+
+def test_a_mapping_of_symbols_is_refused_as_its_codes_would_be_ignored():
+    with pytest.raises(ValueError, match="in order"):
+        hmm.CategoricalHMM(2, symbols={"a": 1, "b": 0}).fit("abba")

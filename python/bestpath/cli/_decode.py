@@ -9,6 +9,8 @@ from .._errors import NoPathError
 from . import _observations, _options
 from ._stream import open_output
 
+_ONE_FIELD = str.maketrans("\t\r\n", "   ")
+
 
 def register(add_parser: _options.AddParser) -> None:
     summary = "find an HMM's states for each sequence of observations"
@@ -37,7 +39,7 @@ def run(arguments: Namespace) -> None:
     model = hmm.load(arguments.model)
     found, X = _observations.read_for(model, arguments.files, arguments)
     labels = list(range(model.n_components) if model.state_names is None else model.state_names)
-    words = [str(label) for label in labels]
+    words = [str(label).translate(_ONE_FIELD) for label in labels]
     with open_output(arguments.output) as out:
         for name, length, end in zip(
             found.names, found.lengths, accumulate(found.lengths), strict=True
@@ -52,7 +54,8 @@ def run(arguments: Namespace) -> None:
                 raise ValueError(f"{name}: {error}") from None
             if arguments.format == "intervals":
                 runs = hmm.intervals(states)
-                lines = [f"{name}\t{run.start}\t{run.end}\t{words[run.state]}" for run in runs]
+                field = name.translate(_ONE_FIELD)
+                lines = [f"{field}\t{run.start}\t{run.end}\t{words[run.state]}" for run in runs]
             elif arguments.format == "jsonl":
                 path = [labels[state] for state in states.tolist()]
                 record = {

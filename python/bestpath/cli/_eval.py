@@ -22,7 +22,8 @@ def register(add_parser: _options.AddParser) -> None:
     parser.add_argument(
         "model",
         metavar="MODEL",
-        help="a model's file, the bundled segmenter zh, or the bundled tagger en, en-ptb or tagger-zh",
+        help="a model's file, the bundled segmenter zh, "
+        "or the bundled tagger en, en-ptb or tagger-zh",
     )
     parser.add_argument(
         "gold", metavar="GOLD", help="a corpus as for training; - is standard input"
@@ -60,8 +61,12 @@ def _evaluate_hmm(path: str, arguments: Namespace) -> None:
     if found.states:
         labels = range(model.n_components) if model.state_names is None else model.state_names
         names = [str(label) for label in labels]
-        if unknown := set(found.states) - {None, *names}:
-            raise ValueError(f"the model has no state {unknown.pop()!r}; it has {', '.join(names)}")
+        numbers = {name.lower(): at for at, name in enumerate(names)}
+        numbers |= {name: at for at, name in enumerate(names)}
+        for gold in filter(None, dict.fromkeys(found.states)):
+            if gold not in numbers and gold.lower() not in numbers:
+                raise ValueError(f"the model has no state {gold!r}; it has {', '.join(names)}")
+            numbers.setdefault(gold, numbers.get(gold.lower(), -1))
         pairs = zip(found.states, model.predict(X, found.lengths).tolist(), strict=True)
-        if hits := [names[state] == gold for gold, state in pairs if gold is not None]:
+        if hits := [numbers[gold] == state for gold, state in pairs if gold is not None]:
             print(f"accuracy: {sum(hits) / len(hits):.2%} of {len(hits):,} known states")

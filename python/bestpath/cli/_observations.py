@@ -56,16 +56,17 @@ def read_for(model: BaseHMM, names: list[str], arguments: Namespace) -> tuple[Ob
     """The observations that suit `model`, and the `X` to give it."""
     from ..hmm import CategoricalHMM
 
+    fitted = [str(name) for name in getattr(model, "feature_names_in_", ())]
     if not isinstance(model, CategoricalHMM):
-        fitted = [str(name) for name in getattr(model, "feature_names_in_", ())]
         found = read(names, arguments, numeric=True, usual_columns=fitted)
         return found, found.values
 
     import numpy as np
 
     symbols = list(range(model.n_features or 0) if model.symbols is None else model.symbols)
-    missing = [model.missing] if model.missing == "NA" else model.missing or ()
-    found = read(names, arguments, symbols=[*symbols, *missing])
+    found = read(
+        names, arguments, symbols=[*symbols, *model._missing_labels()], usual_columns=fitted
+    )
     codes = np.where(found.values < len(symbols), found.values, np.nan)
     if model.symbols is None or all(isinstance(symbol, str) for symbol in symbols):
         return found, codes

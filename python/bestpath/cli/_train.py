@@ -131,14 +131,19 @@ def _train_hmm(arguments: Namespace) -> object:
     symbols = arguments.symbols
     if symbols and arguments.emissions not in (None, "categorical"):
         raise ValueError("--symbols applies only to categorical emissions")
+    is_gaussian = bool(arguments.covariance or arguments.mixtures)
     found = _observations.read(
         arguments.files,
         arguments,
-        numeric=arguments.emissions and arguments.emissions != "categorical",
+        numeric=arguments.emissions != "categorical"
+        if arguments.emissions
+        else is_gaussian or None,
         symbols=_observations.comma_list(symbols) if symbols and "," in symbols else symbols,
     )
+    if max(found.lengths) < 2:
+        raise ValueError("no sequence has more than one step; in a table, each row is a step")
     model = _untrained_hmm(found, arguments).fit(found.values, found.lengths, found.states)
-    if found.columns and not found.symbols:
+    if found.columns and (not found.symbols or arguments.columns):
         model.feature_names_in_ = found.columns  # type: ignore[assignment]
 
     observed = ", ".join((found.symbols or found.columns or [])[:20]) or "unnamed columns"
@@ -164,6 +169,11 @@ def _untrained_hmm(found: Observations, arguments: Namespace) -> BaseHMM:
 
     names = sorted({state for state in found.states or () if state is not None})
     count = arguments.states or len(names) or 2
+    if all(name.isdecimal() for name in names):
+        names.sort(key=int)
+        # Labels such as 0 and 2 of three states are the states' own numbers.
+        if names and set(names) <= set(numbers := [str(state) for state in range(count)]):
+            names = numbers
     if len(names) > count:
         raise ValueError(f"--states is {count}, but the column of states names {len(names)}")
     unnamed = [f"state{state}" for state in range(len(names), count)]

@@ -1,6 +1,6 @@
 """States that emit one symbol a step."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -62,14 +62,17 @@ class CategoricalHMM(BaseHMM):
             if self.missing is not None:
                 raise ValueError("missing names labels, so it needs symbols too")
             return None
-        if isinstance(self.symbols, set | frozenset) or not len(self.symbols):
+        if isinstance(self.symbols, set | frozenset | Mapping) or not len(self.symbols):
             raise ValueError("symbols must be a string or list of one or more labels, in order")
+        return alphabet(tuple(self.symbols), self._missing_labels())
+
+    def _missing_labels(self) -> tuple[Hashable, ...]:
         missing = () if self.missing is None else self.missing
         # A word such as "NA" is one label, unless the symbols too are a string of letters.
         is_one = not is_sized(missing) and not (
             isinstance(missing, str) and isinstance(self.symbols, str)
         )
-        return alphabet(tuple(self.symbols), (missing,) if is_one else tuple(missing))
+        return (missing,) if is_one else tuple(missing)
 
     def _feature_count(self, fresh: str) -> int | None:
         if self.symbols is None:

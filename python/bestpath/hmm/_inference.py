@@ -18,6 +18,7 @@ from ._input import (
     read_lengths,
     read_rows,
     read_states,
+    unpacked,
 )
 from ._parameters import Parameters
 from ._results import RankedPath
@@ -149,6 +150,7 @@ class Inference(Parameters):
     ) -> Data:
         """The data for this model, or for one whose `fresh` parameters are about to be replaced."""
         sizes = None if lengths is None else read_lengths(lengths)
+        X = unpacked(X)
         several = isinstance(X, list | tuple) and self._holds_sequences(X, fresh)
         if type(X) is not np.ndarray:
             self._check_columns(X if several else [X], fresh)

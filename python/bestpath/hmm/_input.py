@@ -1,6 +1,7 @@
 """Turns observations, lengths and known states, as users hold them, into arrays."""
 
 from collections.abc import Callable, Sequence
+from itertools import starmap
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -76,6 +77,13 @@ def is_sized(value: object) -> bool:
     return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) > 0
 
 
+def unpacked(X: Observations) -> Observations:
+    """As a list, the sequences in a column of objects, such as a data frame's groups make."""
+    if getattr(X, "ndim", 0) == 1 and getattr(X, "dtype", None) == np.dtype(object):
+        return list(X) if len(X) and all(map(is_sized, X)) else X
+    return X
+
+
 def holds_sequences(X: Sequence[Any], features: int | None) -> bool:
     """Whether a list holds sequences rather than rows, for observations of `features` values."""
     if not all(map(is_sized, X)) or not X:
@@ -115,7 +123,8 @@ def join(
 
 
 def read_lengths(lengths: ArrayLike) -> Integers:
-    return _whole_numbers("lengths", np.atleast_1d(as_array("lengths", lengths)))
+    sizes = np.atleast_1d(as_array("lengths", lengths))
+    return _whole_numbers("lengths", sizes[:, 0] if sizes.shape[1:] == (1,) else sizes)
 
 
 def read_states(states: Any, names: Sequence[Any] | None) -> Integers:
@@ -136,12 +145,19 @@ def read_states(states: Any, names: Sequence[Any] | None) -> Integers:
     labels = as_array("states", states)
     if labels.shape[1:] == (1,):
         labels = labels[:, 0]
-    if labels.dtype.kind in "OUT" and labels.ndim == 1:
-        labels = np.fromiter((numbers.get(label, label) for label in labels), object, len(labels))
-        for step, label in enumerate(labels):
-            if isinstance(label, str):
+    # Numbers are the states' own, unless the names are numbers too.
+    are_numbered = any(isinstance(name, int | float | np.number) for name in numbers)
+    if (are_numbered or labels.dtype.kind in "OUT") and labels.ndim == 1:
+
+        def number(step: int, label: Any) -> Any:
+            if label in numbers:
+                return numbers[label]
+            if isinstance(label, str) or (are_numbered and not is_missing(label) and label != -1):
                 known = f"one of {list(numbers)}" if numbers else "a number, or pass state_names="
                 raise ValueError(f"states[{step}] is {plain(label)!r}; expected {known}")
+            return label
+
+        labels = np.fromiter(starmap(number, enumerate(labels.tolist())), object, len(labels))
     if labels.dtype.kind != "i":
         labels = as_floats("states", labels)
         labels[np.isnan(labels)] = -1

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from .._arguments import one_of
 from .._files import read_lines, source_name
 from . import _symbols
-from ._cells import DECIMAL_MARKS
+from ._cells import DECIMAL_MARKS, folded, is_missing, is_text
 from ._grid import SAMPLE, SEPARATORS, read_grid
 from ._table import Table
 
@@ -25,6 +26,7 @@ FORMATS = ("csv", "text", "fasta")
 
 # A lone number, a fraction, a negative or a large value. A long run of digits is symbols instead.
 _MEASUREMENT = re.compile(r"^\d{1,6}$|\d\.\d|(?<!\w)-\d|[\s,;]\d{3}")
+_FRACTION = re.compile(r"[+-]?\d*\.\d+")
 
 
 @dataclass(frozen=True)
@@ -78,13 +80,15 @@ def read(
         lines = list(read_lines(source, encoding))
         if not any(line.strip() for line in lines):
             raise ValueError(f"{source_name(source)}: the file is empty")
-        formats.add(found := format or _format_of(source, lines, numeric))
+        formats.add(found := format or _format_of(source, lines, numeric, symbols))
         if len(formats) > 1:
             raise ValueError(f"{source_name(source)} is {found}, unlike the files before it")
         if found == "csv":
             grid = read_grid(source, lines, decimal, symbols)
             usual = tables[0].names if tables else usual_columns
-            wanted = columns or (usual if any(column.name for column in grid.columns) else None)
+            is_named = any(column.name for column in grid.columns)
+            is_lone_symbol = numeric is False and len(grid.columns) == 1
+            wanted = columns or (usual if is_named and not is_lone_symbol else None)
             tables.append(Table(grid, wanted, sequence_column, state_column, numeric))
         elif numeric:
             raise ValueError(f"{source_name(source)}: expected a table of numbers, not {found}")
@@ -93,7 +97,7 @@ def read(
         else:
             sequences += _symbols.read_text(source, lines, symbols)
 
-    if tables and (numeric or (numeric is None and tables[0].holds_numbers)):
+    if tables and (numeric or (numeric is None and any(table.holds_numbers for table in tables))):
         symbols, arrays = None, [array for table in tables for array in table.numbers(decimal)]
         names = [name for table in tables for name in table.groups]
         if len({array.shape[1] for array in arrays}) > 1:
@@ -102,6 +106,12 @@ def read(
         sequences += [sequence for table in tables for sequence in table.symbols()]
         fasta = formats == {"fasta"}
         symbols = list(symbols or _symbols.find_alphabet(sequences, fasta=fasta))
+        if (
+            numeric is None
+            and any(map(_FRACTION.fullmatch, symbols))
+            and not any(map(is_text, symbols))
+        ):
+            raise ValueError(f"{source_name(sources[0])}: measurements need a row for each step")
         arrays = [_symbols.encode(one, symbols, fasta=fasta)[:, None] for one in sequences]
         names = [sequence.name for sequence in sequences]
     if not any(map(len, arrays)):
@@ -116,12 +126,16 @@ def read(
     )
 
 
-def _format_of(source: "Source", lines: list[str], numeric: bool | None) -> str:
+def _format_of(
+    source: "Source", lines: list[str], numeric: bool | None, symbols: Sequence[str] | None
+) -> str:
     if any(line.lstrip().startswith(">") for line in lines[:SAMPLE]):
         return "fasta"
     suffix = os.path.splitext(source_name(source).lower().removesuffix(".gz"))[1]
-    if numeric or suffix in (".csv", ".tsv"):
+    if numeric:
         return "csv"
+    if suffix in (".csv", ".tsv"):
+        return "text" if _has_a_sequence_a_row(lines, symbols) else "csv"
     filled = [line.strip() for line in lines[:SAMPLE] if line.strip()]
     body = [re.sub(r'"[^"]*"', "_", line) for line in filled[len(filled) // 2 :]]
     for separator in SEPARATORS:
@@ -130,3 +144,17 @@ def _format_of(source: "Source", lines: list[str], numeric: bool | None) -> str:
             return "csv"
     is_measured = numeric is None and len(filled) > 1 and any(map(_MEASUREMENT.search, body))
     return "csv" if is_measured else "text"
+
+
+def _has_a_sequence_a_row(lines: list[str], symbols: Sequence[str] | None) -> bool:
+    """Whether a sheet holds symbols and nothing else, in rows too long or uneven for a table."""
+    rows = [words for line in lines[:SAMPLE] if (words := _symbols.words_of(line))]
+    if not rows or not any(mark in line for line in lines[:SAMPLE] for mark in ",;\t"):
+        return False
+    counts = Counter(folded(word) for words in rows for word in words if not is_missing(word))
+    if symbols is None:
+        repeats = all(counts[folded(word)] != 1 for word in rows[0])
+        are_symbols = repeats and all(map(is_text, counts))
+    else:
+        are_symbols = counts.keys() <= set(map(folded, symbols))
+    return are_symbols and (len(set(map(len, rows))) > 1 or len(rows[0]) > max(2, len(rows)))

@@ -12,6 +12,7 @@ _DATE = re.compile(
     r"|\d{4}[- ]?[QMW]\d\d?|\d+年.*|\d\d?[- ][a-z]{3,9}[- ,]+\d{2,4}|[a-z]{3,9}[- ]\d\d?,? \d{4}",
     re.IGNORECASE,
 )
+_WHOLE = re.compile(r"(-?\d+)[.,]0+")
 _DECORATION = str.maketrans({"\u2212": "-", "\u2019": "'"} | dict.fromkeys("$€£¥"))
 
 
@@ -28,6 +29,16 @@ DECIMAL_MARKS = tuple(_NUMBERS)
 def folded(text: str) -> str:
     """One spelling, whatever the letter case, the character width or the form of accents."""
     return unicodedata.normalize("NFKC", text).lower()
+
+
+def symbol_key(symbol: str) -> str:
+    """What tells symbols apart: "Rain" and "rain" are one, but "A" and "a" may well be two."""
+    return folded(symbol) if len(symbol) > 1 else symbol
+
+
+def whole_spelling(cell: str) -> str:
+    """A whole number without the ".0" that it is given in a column that has gaps."""
+    return match[1] if (match := _WHOLE.fullmatch(cell)) else cell
 
 
 def is_missing(cell: str) -> bool:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from .._files import line_error, source_name
-from ._cells import is_missing, is_text
+from ._cells import is_missing, is_number, is_text
 
 if TYPE_CHECKING:
     from .._files import Source
@@ -19,6 +19,11 @@ if TYPE_CHECKING:
 SEPARATORS = "\t;,|"
 # How many rows are looked at to tell what a file or a column is like.
 SAMPLE = 200
+_YEAR = re.compile(r"(19|20)\d\d(?!\d)")
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|[-%$€£]|°[CFK]?|[kmcµn]?[gms]|k?Hz|[hkM]?Pa|k?Wh?|m?V"
+    r"|[a-zµ]+[23²³]?/[a-z]+[23²³]?"
+)
 
 Row = tuple[int, list[str]]
 
@@ -57,6 +62,8 @@ def read_grid(
     header_at = _find_header([cells for _, cells in rows[:SAMPLE]], symbols)
     header = rows[header_at][1] if header_at >= 0 else None
     rows = rows[header_at + 1 :]
+    if header and rows and _is_units(rows[0][1], [cells for _, cells in rows[1:SAMPLE]]):
+        del rows[0]
     if not rows:
         raise ValueError(f"{source_name(source)}: there are no rows of observations")
 
@@ -130,6 +137,8 @@ def _find_header(rows: list[list[str]], symbols: Collection[str] | None) -> int:
         if header_at >= 0 and not labels.isdisjoint(cells):
             break
         values = [cells[at] for at in valued if at < len(cells) and cells[at]]
+        if index == header_at + 1 > 0 and len(rows[header_at]) == width and _is_units(cells, body):
+            break
         if _is_numbered_header(cells, body) or (values and all(map(is_text, values))):
             header_at = index
         elif values and len(cells) >= width and not any(map(is_text, values)):
@@ -137,9 +146,24 @@ def _find_header(rows: list[list[str]], symbols: Collection[str] | None) -> int:
     return header_at
 
 
+def _is_units(cells: list[str], body: list[list[str]]) -> bool:
+    """Whether a row under the header gives the units of columns of numbers."""
+    are_units = all(_UNIT.fullmatch(cell) and not is_number(cell) for cell in cells if cell)
+    if len(cells) < 2 or not body or not are_units:
+        return False
+    below = [row[at] for row in body for at, cell in enumerate(cells[: len(row)]) if cell]
+    # Dashes alone are missing values, unless the row has no date either.
+    is_gap = all(map(is_missing, cells)) and bool(cells[0])
+    return not is_gap and not any(map(is_text, below))
+
+
 def _is_numbered_header(cells: list[str], body: list[list[str]]) -> bool:
-    """Whether this is the ",0,1" that pandas writes for unnamed columns."""
+    """Whether this is the ",0,1" that pandas writes for unnamed columns, or a run of years."""
     names = cells[1:] if cells[0] == "" else cells
+    if len(names) > 1 and all(map(_YEAR.fullmatch, names)):
+        years = list(map(int, names))
+        is_run = years == list(range(years[0], years[0] + len(years)))
+        return is_run and not any(_YEAR.match(cell) for row in body for cell in row)
     if not names or names != [str(at) for at in range(len(names))]:
         return False
     return (cells[0] == "" and all(row[0] for row in body)) or (

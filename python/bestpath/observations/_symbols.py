@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._files import line_error, source_name
-from ._cells import folded, is_missing, is_number
+from ._cells import folded, is_missing, is_number, symbol_key, whole_spelling
 
 if TYPE_CHECKING:
     from .._files import Source
@@ -19,6 +20,11 @@ if TYPE_CHECKING:
 _NUCLEOTIDES = "ACGTU"
 _UNSURE_NUCLEOTIDES = "NRYKMSWBDHVX"
 _GAPS = "-.?*"
+_EMPTY_CELL = re.compile(r"[,;](?=\s*[,;])")
+_QUOTED = re.compile(r'^"(.+)"$')
+
+# A line's number and its words.
+Row = tuple[int, list[str]]
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,11 @@ def read_fasta(source: Source, lines: list[str]) -> list[Symbols]:
     if not starts:
         raise ValueError(f"{source_name(source)}: a FASTA file needs a line that starts with '>'")
     ends = [*starts[1:], len(lines)]
-    return [_fasta_record(source, lines, *span) for span in zip(starts, ends, strict=True)]
+    records = [_fasta_record(source, lines, *span) for span in zip(starts, ends, strict=True)]
+    for number, line in enumerate(lines[: starts[0]], 1):
+        if line.strip().isalpha() and set(line.strip().upper()) <= set(records[0].items):
+            raise line_error(source, number, "a sequence needs a '>' line above it")
+    return records
 
 
 def _fasta_record(source: Source, lines: list[str], start: int, end: int) -> Symbols:
@@ -59,12 +69,18 @@ def _letters(line: str) -> str:
 
 def read_text(source: Source, lines: list[str], symbols: Sequence[str] | None) -> list[Symbols]:
     """A sequence on each line, or a single sequence with one symbol on each line."""
-    rows = [
-        (number, line.replace(",", " ").replace(";", " ").split())
-        for number, line in enumerate(lines, 1)
-        if not line.lstrip().startswith("#")
-    ]
-    rows = [(number, words) for number, words in rows if words]
+    rows = [(number, words) for number, line in enumerate(lines, 1) if (words := words_of(line))]
+    if len(rows) > 2 and rows[0][1][0].startswith("@") and rows[2][1][0].startswith("+"):
+        raise ValueError(f"{source_name(source)}: this is FASTQ; convert it to FASTA")
+    if _has_heading(rows, symbols):
+        del rows[0]
+    elif symbols is None and _has_title(rows):
+        problem = "this is unlike the other lines; if it is a title, start it with #, and if not,"
+        raise line_error(
+            source, rows[0][0], f"{problem} list the symbols with symbols= (--symbols)"
+        )
+    if not rows:
+        return []
     spelled = all(len(words) == 1 for _, words in rows)
     if spelled and _one_symbol_a_line(source, [words[0] for _, words in rows], symbols):
 
@@ -82,6 +98,38 @@ def read_text(source: Source, lines: list[str], symbols: Sequence[str] | None) -
         return Symbols(name, items, lambda _, problem: line_error(source, number, problem))
 
     return [sequence(*row) for row in rows]
+
+
+def words_of(line: str) -> list[str]:
+    """What stands between spaces, commas or semicolons. An empty cell is a missing symbol."""
+    if line.lstrip().startswith("#"):
+        return []
+    line = _EMPTY_CELL.sub(" ? ", line.rstrip(",; \t"))
+    words = line.replace(",", " ").replace(";", " ").split()
+    return [_QUOTED.sub(r"\1", word) for word in words] if '"' in line else words
+
+
+def _has_heading(rows: list[Row], symbols: Sequence[str] | None) -> bool:
+    """Whether a name stands above a column of single letters."""
+    if len(rows) < 3 or any(len(words) > 1 or len(words[0]) > 1 for _, words in rows[1:]):
+        return False
+    letters = "".join(rows[0][1])
+    known = {symbol.lower() for symbol in symbols or (words[0] for _, words in rows[1:])}
+    return len(letters) > 1 and letters.lower() not in known and not known >= set(letters.lower())
+
+
+def _has_title(rows: list[Row]) -> bool:
+    """Whether the first line is foreign to the rest, whose own symbols keep coming back."""
+    if len(rows) < 2:
+        return False
+    spelled = all(len(words) == 1 for _, words in rows[1:])
+    first = set("".join(rows[0][1]) if spelled else rows[0][1])
+    rest: Counter[str] = Counter()
+    for _, words in rows[1:]:
+        rest.update(words[0] if spelled else words)
+    foreign = first - rest.keys()
+    is_foreign = len(foreign) > max(2, len(first) / 2) if spelled else foreign == first
+    return is_foreign and min(rest.values()) > 1 and not all(map(is_number, first))
 
 
 def _one_symbol_a_line(source: Source, words: list[str], symbols: Sequence[str] | None) -> bool:
@@ -107,11 +155,11 @@ def find_alphabet(sequences: list[Symbols], *, fasta: bool) -> list[str]:
         unknown = _GAPS + (_UNSURE_NUCLEOTIDES if bases > 0.9 * counts.total() else "X")
         return sorted(set(counts) - set(unknown))
 
-    # "Rain" and "rain" are one symbol, but "A" and "a" may well be two.
     spellings: dict[str, str] = {}
     for symbol, _ in counts.most_common():
         if not is_missing(symbol) or symbol.lower() == "none" or symbol in ("-", "."):
-            spellings.setdefault(folded(symbol) if len(symbol) > 1 else symbol, symbol)
+            symbol = whole_spelling(symbol)
+            spellings.setdefault(symbol_key(symbol), symbol)
     if all(symbol.isdecimal() for symbol in spellings):
         return sorted(spellings.values(), key=int)
     return sorted(spellings.values())
@@ -125,7 +173,7 @@ def encode(sequence: Symbols, alphabet: Sequence[str], *, fasta: bool) -> NDArra
     unknown = _GAPS + (_UNSURE_NUCLEOTIDES if is_dna else "X") if fasta else ""
 
     def code(item: str) -> float:
-        plain = item.removesuffix(".0") if is_number(item) else folded(item)
+        plain = folded(whole_spelling(item))
         if item in known or plain in known:
             return known[item if item in known else plain]
         if is_missing(item) or (len(item) == 1 and item in unknown):

@@ -1,6 +1,7 @@
 """Decides what each column of a table is for, and reads the observations from it."""
 
 import itertools
+import math
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -9,16 +10,36 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._files import line_error, source_name
-from ._cells import DECIMAL_MARKS, folded, is_missing, is_number, is_text, number
-from ._grid import Column, Grid
+from ._cells import (
+    DECIMAL_MARKS,
+    folded,
+    is_missing,
+    is_number,
+    is_text,
+    number,
+    symbol_key,
+    whole_spelling,
+)
+from ._grid import SAMPLE, Column, Grid
 from ._symbols import Symbols
 
-_TIME_NAME = re.compile(
-    r"|t|date|datetime|time|timestamp|year|quarter|month|week|day|period|step|index|row|position"
-    r"|unnamed: \d+|年份?|月份?|日期|时间|序号",
+_CALENDAR_NAME = re.compile(
+    r"|date|datetime|timestamp|year|quarter|month|week|day|unnamed: \d+|年份?|月份?|日期|序号",
     re.IGNORECASE,
 )
-_SEQUENCE_NAME = re.compile(r"seq|sequence|series|subject|(.*[_ ])?id", re.IGNORECASE)
+# These may count the steps, or be what was measured at each.
+_COUNTER_NAME = re.compile(
+    r"(t|time|period|step|frame|index|row|position|时间)(_\w{1,3}| ?[(\[].*)?", re.IGNORECASE
+)
+_SEQUENCE_NAME = re.compile(
+    r"seq|sequence|series|subject|participant|patient|animal|session|ticker|(.*[_ ])?id",
+    re.IGNORECASE,
+)
+_STATE_NAME = re.compile(r"((true|hidden)[_ ])?(state|regime|label)s?", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand )?totals?:?|sum|average|mean|合计|总计", re.IGNORECASE)
+_COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d")
+# Whole numbers are symbols, as a die's are, if there are so few and they repeat so often.
+_MOST_CODES, _LEAST_REPEATS = 8, 5
 
 
 class Table:
@@ -39,7 +60,7 @@ class Table:
             self._observed = [_find_column(grid, name) for name in columns]
         else:
             others = [column for column in (by, self._states) if column]
-            self._observed = _observed_columns(grid, others, numeric=numeric)
+            self._observed = _observed_columns(grid, others, by, numeric=numeric)
         if numeric is False and len(self._observed) > 1:
             raise _columns_error(grid, "choose the one column of symbols with columns= (--columns)")
         _refuse_summary_rows(grid, self._observed, by)
@@ -52,7 +73,8 @@ class Table:
 
     @property
     def holds_numbers(self) -> bool:
-        return len(self._observed) > 1 or _mostly_numbers(self._observed[0])
+        first = self._observed[0]
+        return len(self._observed) > 1 or (_mostly_numbers(first) and not _holds_codes(first))
 
     def numbers(self, decimal: str | None) -> list[NDArray[np.floating[Any]]]:
         values = _read_numbers(self._grid, self._observed, decimal)
@@ -71,7 +93,16 @@ class Table:
         if self._states is None:
             return []
         cells = [self._states.cells[row] for rows in self.groups.values() for row in rows]
-        return [None if is_missing(cell) or cell == "-1" else cell for cell in cells]
+        spellings: dict[str, str] = {}
+
+        def name(cell: str) -> str | None:
+            cell = whole_spelling(cell)
+            if cell == "-1" or is_missing(cell):
+                return None
+            return spellings.setdefault(symbol_key(cell), cell)
+
+        names = {cell: name(cell) for cell in dict.fromkeys(cells)}
+        return [names[cell] for cell in cells]
 
 
 def _find_column(grid: Grid, wanted: str) -> Column:
@@ -96,11 +127,14 @@ def _sequence_column(grid: Grid) -> Column | None:
     return None
 
 
-def _observed_columns(grid: Grid, others: list[Column], *, numeric: bool | None) -> list[Column]:
+def _observed_columns(
+    grid: Grid, others: list[Column], by: Column | None, *, numeric: bool | None
+) -> list[Column]:
     """The columns, `others` aside, that hold observations rather than times or labels."""
     columns = [column for column in grid.columns if column not in others]
     if len(columns) > 1:
-        columns = [column for column in columns if not _is_index(column) and column.sample()]
+        columns = [column for column in columns if not _is_index(column, by) and column.sample()]
+        columns = [one for one in columns if not _STATE_NAME.fullmatch(one.name or "")] or columns
     numbers = [column for column in columns if _mostly_numbers(column)]
     if numeric or (numeric is None and numbers):
         columns = numbers or columns[-1:]
@@ -115,10 +149,12 @@ def _refuse_summary_rows(grid: Grid, observed: list[Column], by: Column | None) 
     """A "Total" among years or dates marks a row that is no observation."""
     first = grid.columns[0]
     sample = first.sample()
-    if first not in (*observed, by) and 2 * sum(map(is_text, sample)) < len(sample):
-        for row, cell in enumerate(first.cells):
-            if cell[:1].isalpha() and is_text(cell):
-                raise grid.error(row, first, "is unlike the rest; remove totals and notes")
+    if first in (*observed, by):
+        return
+    is_worded = 2 * sum(map(is_text, sample)) >= len(sample)
+    for row, cell in enumerate(first.cells):
+        if cell[:1].isalpha() and (_TOTAL.fullmatch(cell) if is_worded else is_text(cell)):
+            raise grid.error(row, first, "is unlike the rest; remove totals and notes")
 
 
 def _read_numbers(grid: Grid, columns: list[Column], decimal: str | None) -> NDArray[np.float64]:
@@ -169,13 +205,38 @@ def _mostly_numbers(column: Column) -> bool:
     return 2 * sum(map(is_number, sample)) >= len(sample) > 0
 
 
-def _is_index(column: Column) -> bool:
+def _holds_codes(column: Column) -> bool:
+    codes = {whole_spelling(cell) for cell in set(column.cells) if not is_missing(cell)}
+    most = min(_MOST_CODES, len(column.cells) / _LEAST_REPEATS)
+    return len(codes) <= most and all(len(code) == 1 and code.isdecimal() for code in codes)
+
+
+def _wanders(column: Column, by: Column | None) -> bool:
+    """Whether the values go both up and down in a sequence, other than by starting again."""
+    cells = column.cells[: 25 * SAMPLE]
+    latest: dict[str, float] = {}
+    least, rises, falls = math.inf, 0, 0
+    for cell, sequence in zip(cells, by.cells if by else itertools.repeat(""), strict=False):
+        value = number(cell, ".")
+        if (value := number(cell, ",") if value is None else value) is not None:
+            before = latest.get(sequence, value)
+            rises += value > before
+            falls += value < before and value != least
+            latest[sequence], least = value, min(least, value)
+    return min(rises, falls) > len(cells) / 10
+
+
+def _is_index(column: Column, by: Column | None) -> bool:
     name = column.name
-    if name is not None and (_TIME_NAME.fullmatch(name) or _SEQUENCE_NAME.fullmatch(name)):
+    if name is not None and (_CALENDAR_NAME.fullmatch(name) or _SEQUENCE_NAME.fullmatch(name)):
         return True
+    if name is not None and _COUNTER_NAME.fullmatch(name):
+        return not _wanders(column, by)
     sample = column.sample()
     if sample and not any(is_text(cell) or is_number(cell) for cell in sample):
         return True  # Dates.
+    if sample and all(map(_COMPACT_DATE.fullmatch, sample)):
+        return True
     if column.position > 0 or len(sample) < 4 or any(map(is_missing, column.cells)):
         return False
     values = [number(cell, ".") or 0.0 for cell in sample]

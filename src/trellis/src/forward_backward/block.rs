@@ -193,7 +193,7 @@ impl<'a> Block<'a> {
     ) {
         let Weights { scores, probabilities, reversed, states, .. } = self.weights;
         let cells = (self.steps - usize::from(is_last)) * self.width;
-        let (rows, last) = self.rows.split_at_mut(cells);
+        let (rows, last) = self.rows.split_at(cells);
         let (posteriors, last_posteriors) = self.work.split_at_mut(cells);
         let carried = &mut *self.carried;
         if is_last {

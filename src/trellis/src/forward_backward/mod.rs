@@ -60,7 +60,7 @@ impl Weights {
             level: trellis.level(),
             best_arc,
             probabilities: scores.clone().into_probabilities(),
-            reversed: scores.reversed(states).into_probabilities(),
+            reversed: scores.reversed().into_probabilities(),
             scores,
         }
     }

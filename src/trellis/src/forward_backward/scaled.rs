@@ -11,7 +11,6 @@ use fearless_simd::prelude::*;
 use super::logs;
 use super::tiles::{GROUP, Multiplier, SMALL, Tiles, Unrolled, WIDE, with_multipliers};
 use super::vector::{TINY, Vector};
-use crate::simd::higher;
 
 const SAFE: f64 = 1e-120;
 /// Values up to this may have been rounded up, and count for nothing in a posterior.
@@ -121,7 +120,7 @@ fn rescale<S: Simd, V: Vector<S>>(simd: S, predicted: &mut [f64], sum: f64) -> f
 pub fn backward<S: Simd, V: Vector<S>>(
     simd: S,
     [arcs, reversed]: [&Tiles; 2],
-    rows: &mut [f64],
+    rows: &[f64],
     later: &mut [f64],
     ratios: &mut [f64],
     posteriors: &mut [f64],
@@ -135,47 +134,34 @@ pub fn backward<S: Simd, V: Vector<S>>(
 fn backward_by<S: Simd, V: Vector<S>>(
     simd: S,
     [arcs, reversed]: [&impl Multiplier<S, V>; 2],
-    rows: &mut [f64],
+    rows: &[f64],
     later: &mut [f64],
     ratios: &mut [f64],
     posteriors: &mut [f64],
 ) {
     let strips = arcs.strip_count();
     let width = strips * V::LEN;
-    // Only the middle loop waits from step to step, so it does as little as it can. It keeps a
-    // posterior as two factors: the forward row, and `later`.
-    for (row, ratio) in rows.chunks_exact(width).zip(ratios.chunks_exact_mut(width)) {
-        for strip in 0..strips {
-            arcs.product(simd, row, strip).write(ratio, strip);
-        }
-    }
-    for joint in rows.iter_mut() {
-        *joint = if *joint > ROUNDED { *joint } else { 0.0 };
-    }
-    let (inner, last) = ratios.split_at_mut(ratios.len().saturating_sub(width));
-    for (ratio, joint) in inner.iter_mut().zip(&rows[last.len()..]) {
-        *ratio = joint / higher(*ratio, TINY);
-    }
-    for ratio in last {
-        *ratio = 1.0 / higher(*ratio, TINY);
-    }
-
     let later = &mut later[..width];
+    // A posterior is kept as two factors, the forward row and `later`, so that each step waits
+    // only for one product. The rest of a step's work is done during that wait.
+    let mut next_row: Option<&[f64]> = None;
     let outputs = ratios.chunks_exact_mut(width).zip(posteriors.chunks_exact_mut(width));
-    for (ratio, posterior) in outputs.rev() {
+    for (row, (ratio, posterior)) in rows.chunks_exact(width).zip(outputs).rev() {
         for strip in 0..strips {
-            let factor = V::read(simd, ratio, strip);
+            let joint = match next_row {
+                Some(next_row) => V::read(simd, next_row, strip).zero_unless_above(ROUNDED),
+                None => V::splat(simd, 1.0),
+            };
+            let factor = joint / arcs.product(simd, row, strip).max(TINY);
             factor.mul_add(V::read(simd, later, strip), TINY).write(ratio, strip);
         }
         for strip in 0..strips {
-            reversed.product(simd, ratio, strip).write(later, strip);
+            let onward = reversed.product(simd, ratio, strip);
+            onward.write(later, strip);
+            let smoothed = V::read(simd, row, strip).zero_unless_above(ROUNDED) * onward.max(TINY);
+            smoothed.min(1.0).zero_unless_above(NEGLIGIBLE).write(posterior, strip);
         }
-        posterior.copy_from_slice(later);
-    }
-
-    for (posterior, joint) in posteriors.iter_mut().zip(rows) {
-        let smoothed = *joint * higher(*posterior, TINY);
-        *posterior = if smoothed > NEGLIGIBLE { smoothed.min(1.0) } else { 0.0 };
+        next_row = Some(row);
     }
 }
 
@@ -193,6 +179,9 @@ pub fn count<S: Simd, V: Vector<S>>(
     for strip in 0..strips {
         let (groups, slots) = arcs.strip::<S, V>(strip);
         for (sources, tiles) in groups.iter().zip(sums[slots].chunks_exact_mut(GROUP * V::LEN)) {
+            if sources[0] as usize >= arcs.states {
+                break; // Only padding is left.
+            }
             let mut totals = [V::splat(simd, 0.0); GROUP];
             for (row, ratio) in rows.chunks_exact(width).zip(ratios.chunks_exact(width)) {
                 let ratio = V::read(simd, ratio, strip);

@@ -25,6 +25,7 @@ impl<F: Fn(&mut dyn FnMut(usize, usize, f64))> Arcs for F {}
 
 #[derive(Debug, Clone)]
 pub struct Tiles {
+    pub states: usize,
     pub lanes: usize,
     strips: Vec<Strip>,
     sources: Vec<[u32; GROUP]>,
@@ -68,12 +69,12 @@ impl Tiles {
             }
             slots[*tile * lanes + target % lanes] = score;
         });
-        Self { lanes, strips, sources, values }
+        Self { states, lanes, strips, sources, values }
     }
 
     /// The same scores with every arc turned round.
-    pub fn reversed(&self, states: usize) -> Self {
-        Self::with_lanes(states, self.lanes, |visit: &mut dyn FnMut(usize, usize, f64)| {
+    pub fn reversed(&self) -> Self {
+        Self::with_lanes(self.states, self.lanes, |visit: &mut dyn FnMut(usize, usize, f64)| {
             self.for_each_arc(|source, target, slot| visit(target, source, self.values[slot]));
         })
     }
@@ -154,7 +155,11 @@ impl<S: Simd, V: Vector<S>> Multiplier<S, V> for Tiles {
 
 /// Tiles with every source in each of `STRIPS` strips. Small models are bound by the delay from
 /// one step to the next, which is shortest when loops are unrolled and rows stay in registers.
-pub struct Unrolled<'a, const STRIPS: usize>(pub &'a [f64]);
+pub struct Unrolled<'a, const STRIPS: usize> {
+    pub values: &'a [f64],
+    /// Whether the last group of sources is only padding.
+    pub is_short: bool,
+}
 
 impl<S: Simd, V: Vector<S>, const STRIPS: usize> Multiplier<S, V> for Unrolled<'_, STRIPS> {
     #[inline(always)]
@@ -165,14 +170,19 @@ impl<S: Simd, V: Vector<S>, const STRIPS: usize> Multiplier<S, V> for Unrolled<'
     #[inline(always)]
     fn product(&self, simd: S, row: &[f64], strip: usize) -> V {
         let width = STRIPS * V::LEN;
-        let tiles = &self.0[strip * width * V::LEN..][..width * V::LEN];
+        let tiles = &self.values[strip * width * V::LEN..][..width * V::LEN];
         let mut sums = [V::splat(simd, 0.0); GROUP];
         for source in 0..GROUP {
             sums[source] = V::read(simd, tiles, source) * row[source];
         }
-        for (source, &weight) in row[..width].iter().enumerate().skip(GROUP) {
-            sums[source % GROUP] =
-                V::read(simd, tiles, source).mul_add(weight, sums[source % GROUP]);
+        for group in 1..width / GROUP {
+            if STRIPS > 1 && group + 1 == width / GROUP && self.is_short {
+                break;
+            }
+            for (tile, sum) in sums.iter_mut().enumerate() {
+                let source = group * GROUP + tile;
+                *sum = V::read(simd, tiles, source).mul_add(row[source], *sum);
+            }
         }
         (sums[0] + sums[1]) + (sums[2] + sums[3])
     }
@@ -191,7 +201,10 @@ macro_rules! with_multipliers {
     };
     ($strips:literal, $V:ty, [$($tiles:ident),*], $carried:ident, $body:expr) => {{
         let width = $strips * <$V>::LEN;
-        $(let $tiles = &Unrolled::<$strips>(&$tiles.values[..width * width]);)*
+        $(let $tiles = &Unrolled::<$strips> {
+            values: &$tiles.values[..width * width],
+            is_short: $tiles.states + GROUP <= width,
+        };)*
         let mut held = [0.0; $strips * WIDE];
         held[..width].copy_from_slice($carried);
         let result = {

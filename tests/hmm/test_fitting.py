@@ -253,3 +253,34 @@ def test_an_interrupted_fit_changes_nothing(threads):
         model.fit(X)
     signal.signal(signal.SIGALRM, before)
     assert not parameters(model)
+
+
+def regimes(rng, states):
+    """A path that visits every state ten times, for 30 steps at a time."""
+    return np.repeat(np.concatenate([rng.permutation(states) for _ in range(10)]), 30)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_one_label_a_state_is_enough(seed):
+    rng = np.random.default_rng(seed)
+    path = regimes(rng, 4)
+    X = np.where(rng.random(len(path)) < 0.6, path, rng.integers(8, size=len(path)))
+    labels = np.full(len(path), -1)
+    labels[15:120:30] = path[15:120:30]
+    model = hmm.CategoricalHMM(4, random_state=seed).fit(X, states=labels)
+    assert np.mean(model.predict(X) == path) > 0.9
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_each_of_many_clusters_gets_a_state(seed):
+    rng = np.random.default_rng(seed)
+    path = regimes(rng, 24)
+    X = 3 * rng.normal(size=(24, 6))[path] + rng.normal(size=(len(path), 6))
+    found = hmm.GaussianHMM(24, random_state=seed).fit(X).predict(X)
+    assert len({np.bincount(found[path == state]).argmax() for state in range(24)}) == 24
+
+
+@pytest.mark.parametrize("model", [hmm.CategoricalHMM, hmm.PoissonHMM])
+def test_a_long_fit_does_not_round_new_data_to_impossible(model):
+    fitted = model(2, random_state=0, tol=-np.inf, n_iter=300).fit(np.repeat([0, 9, 0, 9], 20))
+    assert np.isfinite(fitted.score([9, 9, 0]))

@@ -4,8 +4,9 @@ use bestpath_support::{Result, invalid};
 
 /// How far from 1 a row may sum, as one typed to two decimals can.
 const SUM_TOLERANCE: f64 = 0.0201;
-/// Where a prior below 1 would push a probability to zero, and so could make the data impossible.
-const LEAST_PROBABILITY: f64 = 1e-30;
+/// Where a probability stops that would otherwise make data impossible: one that a prior below 1
+/// pushes to zero, or an emission that shrinks at each iteration until it is rounded to zero.
+pub(crate) const LEAST_PROBABILITY: f64 = 1e-30;
 
 #[derive(Debug, Clone)]
 pub struct Distributions {
@@ -99,7 +100,9 @@ impl Distributions {
             if total > 0.0 {
                 for (column, p) in row.iter_mut().enumerate() {
                     let share = weight(*p, column) / total;
-                    let least = if prior[column] < 1.0 { p.min(LEAST_PROBABILITY) } else { 0.0 };
+                    let is_fading = share > 0.0 && !self.keeps_zeros;
+                    let stops = is_fading || prior[column] < 1.0;
+                    let least = if stops { p.min(LEAST_PROBABILITY) } else { 0.0 };
                     *p = share.max(least);
                 }
             }

@@ -3,12 +3,14 @@
 use bestpath_support::{Result, Rng, interrupt, parallel};
 
 use crate::starts::{Fresh, Sample};
-use crate::{Data, Model};
+use crate::{Algorithm, Data, Model};
 
 /// Every run gets at least this many iterations before any is dropped...
 const LEAST_ITERATIONS: usize = 25;
 /// ...and on small data, as many as this many steps times states allow.
 const ROUND_CELLS: usize = 2_000_000;
+/// With this many labels for every state, they alone make a good start.
+const AMPLE_LABELS: usize = 100;
 
 #[derive(Debug, Clone)]
 pub struct Search {
@@ -43,7 +45,7 @@ impl Search {
     ) -> Result<Run> {
         let mut rng = Rng::new(self.seed);
         let sample = Sample::new(model, data, self.fresh, &mut rng)?;
-        let has_choice = self.fresh.locations && !sample.labels_every_state();
+        let has_choice = self.fresh.locations && sample.fewest_labels() == 0;
         let starts = if has_choice && self.max_iterations > 0 { self.starts.max(1) } else { 1 };
         let seeds: Vec<_> = (0..starts).map(|_| rng.next_u64()).collect();
         let mut runs = parallel::map(
@@ -52,9 +54,20 @@ impl Search {
             || (),
             |(), start| {
                 let model = sample.start(model, self.fresh, start.0, &mut Rng::new(*start.1))?;
-                Ok(Run { model, history: Vec::new(), merit: 0.0 })
+                Ok(Run::new(model))
             },
         )?;
+
+        // A few labels say which state is which, but little about what each is like.
+        let is_partly_labelled =
+            (1..data.steps()).contains(&data.labelled(0..data.steps()).count());
+        let may_search = self.fresh.locations && self.starts > 1 && self.max_iterations > 0;
+        if may_search && is_partly_labelled && sample.fewest_labels() < AMPLE_LABELS {
+            let (unlabelled, mut path) = (data.without_labels(), vec![0; data.steps()]);
+            let found = self.best_run(model, &unlabelled, tick)?.model;
+            found.decode(&unlabelled, Algorithm::Viterbi, &mut path, self.threads)?;
+            runs.push(Run::new(sample.start_along(&path, model, self.fresh, &mut rng)?));
+        }
 
         let mut limit = LEAST_ITERATIONS.max(ROUND_CELLS / (data.steps() * model.states()));
         while runs.len() > 1 {
@@ -85,6 +98,10 @@ impl Search {
 }
 
 impl Run {
+    fn new(model: Model) -> Self {
+        Self { model, history: Vec::new(), merit: 0.0 }
+    }
+
     fn iterate(&mut self, data: &Data, sample: &Sample) -> Result<()> {
         let model = &self.model;
         let statistics = model.statistics(data, 1)?;

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use bestpath_support::{Result, Rng, invalid};
 
+use crate::kmeans::Effort;
 use crate::{Data, Model, kmeans};
 
 const SAMPLE_ROWS: usize = 10_000;
@@ -100,8 +101,9 @@ impl<'a> Sample<'a> {
         values.map(|(&x, &mean)| if x.is_nan() { mean } else { x }).collect()
     }
 
-    pub(crate) fn labels_every_state(&self) -> bool {
-        self.labelled.iter().all(|rows| !rows.is_empty())
+    /// The labelled rows of the state that has fewest.
+    pub(crate) fn fewest_labels(&self) -> usize {
+        self.labelled.iter().map(Vec::len).min().unwrap_or(0) / self.features
     }
 
     /// The `attempt`th start. They take turns at the ways in which states differ: by value, by
@@ -126,10 +128,42 @@ impl<'a> Sample<'a> {
         for (group, labelled) in groups.iter_mut().zip(&self.labelled) {
             if !labelled.is_empty() {
                 group.clone_from(labelled);
-            } else if group.is_empty() {
-                let row = rng.below(self.steps.len());
-                group.extend(&self.rows[row * self.features..][..self.features]);
             }
+        }
+        self.start_from(groups, stay, model, fresh, rng)
+    }
+
+    /// A start from the states of a `path` that was found without the labels, renumbered to agree
+    /// with them.
+    pub(crate) fn start_along(
+        &self,
+        path: &[usize],
+        model: &Model,
+        fresh: Fresh,
+        rng: &mut Rng,
+    ) -> Result<Model> {
+        let labels = self.data.labelled(0..path.len());
+        let numbers = matching(model.states(), labels.map(|(step, label)| (path[step], label)));
+        let mut groups = self.labelled.clone();
+        for (row, &step) in self.rows.chunks_exact(self.features).zip(&self.steps) {
+            groups[numbers[path[step]]].extend(row);
+        }
+        self.start_from(groups, 0.8, model, fresh, rng)
+    }
+
+    /// States that are like their `groups` of rows, and have an extra chance to `stay`.
+    fn start_from(
+        &self,
+        mut groups: Vec<Vec<f64>>,
+        stay: f64,
+        model: &Model,
+        fresh: Fresh,
+        rng: &mut Rng,
+    ) -> Result<Model> {
+        let states = model.states();
+        for group in groups.iter_mut().filter(|group| group.is_empty()) {
+            let row = rng.below(self.steps.len());
+            group.extend(&self.rows[row * self.features..][..self.features]);
         }
         let transition = |from, to| (1.0 - stay) / states as f64 + f64::from(from == to) * stay;
         Model::new(
@@ -147,7 +181,12 @@ impl<'a> Sample<'a> {
     fn clusters(&self, model: &Model, attempt: usize, rng: &mut Rng) -> Result<Vec<Vec<f64>>> {
         let mut clusters = if model.family.has_distance() {
             let count = model.states() * if attempt == 0 { 1 } else { model.family.modes() };
-            kmeans::clusters(&self.rows, &self.variance, count, attempt % 10 != 8, rng)?
+            let effort = match attempt % 10 {
+                0 | 2 => Effort::Thorough,
+                8 => Effort::Seeds,
+                _ => Effort::Settled,
+            };
+            kmeans::clusters(&self.rows, &self.variance, count, effort, rng)?
         } else {
             self.rows.chunk_by(|a, b| a == b).map(<[_]>::to_vec).collect()
         };
@@ -186,6 +225,22 @@ impl<'a> Sample<'a> {
         let sequences = &self.data.sequences;
         &sequences[sequences.partition_point(|steps| steps.end <= step)]
     }
+}
+
+/// A different label for each of `count` states, with the commonest `(state, label)` pairs kept.
+fn matching(count: usize, pairs: impl Iterator<Item = (usize, usize)>) -> Vec<usize> {
+    let mut pairs: Vec<_> = pairs.collect();
+    pairs.sort_unstable();
+    let mut runs: Vec<_> = pairs.chunk_by(|a, b| a == b).collect();
+    runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
+    let (mut labels, mut is_taken) = (vec![None; count], vec![false; count]);
+    for (state, label) in runs.into_iter().map(|run| run[0]) {
+        if labels[state].is_none() && !is_taken[label] {
+            (labels[state], is_taken[label]) = (Some(label), true);
+        }
+    }
+    let mut free = (0..count).filter(|&label| !is_taken[label]);
+    labels.into_iter().filter_map(|label| label.or_else(|| free.next())).collect()
 }
 
 fn read(data: &Data, steps: Range<usize>) -> Vec<f64> {

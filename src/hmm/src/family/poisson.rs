@@ -7,6 +7,7 @@ use fearless_simd::Level;
 
 use super::counts::{add_count_scores, add_weighted, find_invalid_count};
 use super::{Family, Sample, UNVISITED, rows_in_order};
+use crate::distributions::LEAST_PROBABILITY;
 use crate::linalg::transposed;
 use crate::{Fresh, kmeans};
 
@@ -95,6 +96,8 @@ impl Family for Poisson {
     fn maximized(&self, sums: &[f64]) -> Result<Arc<dyn Family>> {
         let Some(prior) = &self.prior else { return self.with_rates(self.rates.clone()) };
         let (events, steps) = sums.split_at(self.rates.len());
+        let occurs: Vec<_> =
+            events.chunks(self.states()).map(|own| own.iter().any(|&count| count > 0.0)).collect();
         let (events, steps) = (transposed(events, self.states()), transposed(steps, self.states()));
         let all_steps =
             |at: usize| steps[at % self.features..].iter().step_by(self.features).sum::<f64>();
@@ -102,7 +105,10 @@ impl Family for Poisson {
             let rate = |(at, &old): (usize, &f64)| match steps[at] > UNVISITED {
                 true => {
                     let share = prior_share(at);
-                    (events[at] + share * prior.events[at]) / (steps[at] + share * prior.steps[at])
+                    let seen = events[at] + share * prior.events[at];
+                    let least =
+                        if occurs[at % self.features] { old.min(LEAST_PROBABILITY) } else { 0.0 };
+                    (seen / (steps[at] + share * prior.steps[at])).max(least)
                 }
                 false => old,
             };

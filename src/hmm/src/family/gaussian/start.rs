@@ -22,7 +22,8 @@ pub fn initialized(
     if fresh.locations {
         parts.clear();
         for group in groups {
-            for part in kmeans::clusters(group, &sample.variance, given.mixes(), true, rng)? {
+            let effort = kmeans::Effort::Settled;
+            for part in kmeans::clusters(group, &sample.variance, given.mixes(), effort, rng)? {
                 parts.push(if part.is_empty() { group.clone() } else { part });
             }
         }

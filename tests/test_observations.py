@@ -171,6 +171,12 @@ def test_a_sheet_may_have_a_sequence_in_each_row(read):
 
 
 @pytest.mark.parametrize("symbols", [None, "HT"])
+@pytest.mark.parametrize("name", ["a.csv", "a.txt"])
+def test_many_short_sequences_of_one_length_are_no_table(read, name, symbols):
+    assert read("H,T,H\nT,T,H\n" * 5, name, symbols=symbols).lengths == [3] * 10
+
+
+@pytest.mark.parametrize("symbols", [None, "HT"])
 def test_a_column_of_letters_may_have_a_heading(read, symbols):
     assert read("toss\nH\nT\nH\n", "a.txt", symbols=symbols).values[:, 0].tolist() == [0, 1, 0]
 

@@ -118,3 +118,9 @@ def test_a_failed_save_leaves_the_old_file(tmp_path):
     path.write_bytes(path.read_bytes()[:-9])
     with pytest.raises(bp.ModelFileError):
         hmm.load(path)
+
+
+def test_json_may_name_the_class(tmp_path):
+    text = '{"model": "PoissonHMM", "startprob": [1], "transmat": [[1]], "lambdas": [3]}'
+    (tmp_path / "m.json").write_text(text)
+    assert hmm.load(tmp_path / "m.json").lambdas_.tolist() == [[3]]

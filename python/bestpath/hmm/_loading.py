@@ -89,7 +89,9 @@ def _parse(text: str) -> dict[str, Any]:
 
 
 def _from_entries(entries: dict[str, Any]) -> BaseHMM:
-    kind = str(entries.pop("model", None)).lower()
+    if "model" not in entries:
+        raise ValueError(f'"model" is missing; it must be one of {", ".join(_CLASSES)}')
+    kind = str(entries.pop("model")).lower().removesuffix("hmm")
     one_of('"model"', kind, tuple(_CLASSES))
     cls = _CLASSES[kind]
     names = [attribute[:-1] for attribute in cls._ATTRIBUTES.values()]

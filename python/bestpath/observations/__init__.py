@@ -134,8 +134,10 @@ def _format_of(
     suffix = os.path.splitext(source_name(source).lower().removesuffix(".gz"))[1]
     if numeric:
         return "csv"
+    if _has_a_sequence_a_row(lines, symbols):
+        return "text"
     if suffix in (".csv", ".tsv"):
-        return "text" if _has_a_sequence_a_row(lines, symbols) else "csv"
+        return "csv"
     filled = [line.strip() for line in lines[:SAMPLE] if line.strip()]
     body = [re.sub(r'"[^"]*"', "_", line) for line in filled[len(filled) // 2 :]]
     for separator in SEPARATORS:
@@ -147,14 +149,16 @@ def _format_of(
 
 
 def _has_a_sequence_a_row(lines: list[str], symbols: Sequence[str] | None) -> bool:
-    """Whether a sheet holds symbols and nothing else, in rows too long or uneven for a table."""
+    """Whether a sheet holds symbols and nothing else, of one kind in every column."""
     rows = [words for line in lines[:SAMPLE] if (words := _symbols.words_of(line))]
     if not rows or not any(mark in line for line in lines[:SAMPLE] for mark in ",;\t"):
         return False
     counts = Counter(folded(word) for words in rows for word in words if not is_missing(word))
+    width = max(map(len, rows))
     if symbols is None:
         repeats = all(counts[folded(word)] != 1 for word in rows[0])
-        are_symbols = repeats and all(map(is_text, counts))
-    else:
-        are_symbols = counts.keys() <= set(map(folded, symbols))
-    return are_symbols and (len(set(map(len, rows))) > 1 or len(rows[0]) > max(2, len(rows)))
+        is_mixed = len(rows) < len(rows[0]) or {row[0] for row in rows} & {row[-1] for row in rows}
+        return bool(repeats and is_mixed and width > 2 and all(map(is_text, counts)))
+    # Two columns of digits may well be observations and their states.
+    is_wide = width > (1 if all(map(is_text, counts)) else 2)
+    return is_wide and counts.keys() <= set(map(folded, symbols))

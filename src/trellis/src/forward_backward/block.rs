@@ -133,13 +133,19 @@ impl<'a> Block<'a> {
     }
 
     /// Copies the forward rows to `table`, which has no padding.
-    pub fn store(&self, table: &mut [f64]) {
+    pub fn store(&mut self, table: &mut [f64]) {
         with_vectors!(self.store_with(table));
     }
 
     #[inline(always)]
-    fn store_with<S: Simd, V: Vector<S>>(&self, simd: S, table: &mut [f64]) {
-        unpad::<S, V>(simd, &self.rows, self.width, table, self.weights.states);
+    fn store_with<S: Simd, V: Vector<S>>(&mut self, simd: S, table: &mut [f64]) {
+        if self.weights.states == self.width {
+            return table.copy_from_slice(&self.rows[..table.len()]);
+        }
+        // The table is far from the cache, where one plain copy is much quicker than row by row.
+        let tight = &mut self.ratios[..table.len()];
+        unpad::<S, V>(simd, &self.rows, self.width, tight, self.weights.states);
+        table.copy_from_slice(tight);
     }
 
     /// Takes back the rows that [`Self::store`] wrote.
@@ -153,7 +159,12 @@ impl<'a> Block<'a> {
     fn restore_with<S: Simd, V: Vector<S>>(&mut self, simd: S, table: &[f64]) {
         let nothing = if self.domain == Domain::Scaled { 0.0 } else { f64::NEG_INFINITY };
         let rows = &mut self.rows[..self.steps * self.width];
-        pad::<S, V>(simd, table, self.weights.states, nothing, rows, self.width);
+        if self.weights.states == self.width {
+            return rows.copy_from_slice(table);
+        }
+        let tight = &mut self.ratios[..table.len()];
+        tight.copy_from_slice(table);
+        pad::<S, V>(simd, tight, self.weights.states, nothing, rows, self.width);
     }
 
     /// Writes each step's state probabilities given the steps up to it.

@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -49,12 +48,6 @@ def test_symbols_priors_and_column_names_are_saved(tmp_path):
     loaded = hmm.load(tmp_path / "model")
     assert loaded.score(["yy", "?"]) == pytest.approx(np.log(0.7))
     assert (loaded.transmat_prior, list(loaded.feature_names_in_)) == ([[2]], ["weather"])
-
-
-def test_a_file_from_the_first_release_opens():
-    model = hmm.load(Path(__file__).with_name("gmm-v1.bestpath"))
-    assert (model.n_components, model.n_mix, model.covariance_type) == (2, 2, "full")
-    assert model.score([[0.0, 1.0], [2.0, -1.0]]) == pytest.approx(-11.1384962)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -86,6 +86,8 @@ def test_dictionaries_encodings_and_separators():
     assert run(f"cut {options}", text) == "云杉协议|和|Blue Heron\n"
     tagged = run(f"tag --lang zh {options}", text).split("|")
     assert [token.split("/")[0] for token in tagged] == ["云杉协议", "和", "Blue Heron"]
+    english, chinese = run(f"tag {options}", b"We sing\n" + "云杉协议".encode("gbk")).splitlines()
+    assert (english, chinese.count("/")) == ("We/PRON|sing/VERB", 1)
 
 
 def test_a_dictionary_is_not_read_in_the_encoding_of_the_text():

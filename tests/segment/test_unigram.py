@@ -105,3 +105,8 @@ def test_repeated_words_add_up_and_a_count_of_zero_is_no_word():
 def test_bad_counts_are_refused(counts, error, message):
     with pytest.raises(error, match=message):
         bp.Segmenter.from_counts(counts)
+
+
+def test_a_lattice_has_a_limit():
+    with pytest.raises(ValueError, match="limit for a lattice is 1000000"):
+        bp.Segmenter.from_counts({"a": 1}).lattice("a" * 1_000_001)

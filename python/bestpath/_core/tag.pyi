@@ -3,7 +3,7 @@ from typing import final
 
 from .store import Container
 
-__all__ = ["Tagger", "train_hmm", "train_perceptron"]
+__all__ = ["Tagger", "by_language", "train_hmm", "train_perceptron"]
 
 @final
 class Tagger:

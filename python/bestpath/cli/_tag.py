@@ -73,8 +73,14 @@ def run(arguments: Namespace) -> None:
 def _bilingual_processor(arguments: Namespace) -> Callable[[bytes], bytes]:
     from .._tag.tagger import Tagger, with_bundled_taggers
 
-    processor = cache(partial(_line_processor, arguments=arguments))
-    processor(Tagger.bundled("en"))  # Wrong options are reported before any input is read.
+    for_english = Namespace(**vars(arguments) | {"dictionary": [], "segmenter": None})
+
+    @cache
+    def processor(tagger: Tagger) -> Callable[[bytes], bytes]:
+        return _line_processor(tagger, arguments if tagger._core.is_chinese else for_english)
+
+    # Wrong options are reported before any input is read.
+    processor(Tagger.bundled("zh" if arguments.dictionary or arguments.segmenter else "en"))
     return lambda block: b"".join(
         processor(tagger)(lines.encode()) for tagger, lines in with_bundled_taggers(block.decode())
     )

@@ -103,7 +103,7 @@ impl Model {
         pass: impl Fn(&mut ForwardBackward, &dyn Emissions, &mut [T]) -> Result<f64> + Sync,
     ) -> Result<f64> {
         self.sum_shards(data, out, threads, |jobs| {
-            let mut passes = ForwardBackward::new(&self.trellis);
+            let mut passes = ForwardBackward::new(&self.trellis)?;
             for (sequence, out, score) in jobs {
                 let emissions = self.emissions(data, sequence);
                 *score = pass(&mut passes, &emissions, out).map_err(data.locate(sequence))?;

@@ -1,6 +1,6 @@
 //! The two halves of a Baum-Welch iteration.
 
-use bestpath_support::{Result, invalid, parallel};
+use bestpath_support::{Result, invalid, memory, parallel};
 use bestpath_trellis::ForwardBackward;
 
 use crate::{Data, Model};
@@ -22,9 +22,11 @@ impl Model {
         let (states, level) = (self.states(), self.trellis.level());
         let empty = || Statistics { log_likelihood: 0.0, sums: vec![0.0; self.sum_count()] };
         let shards = data.shards(SHARD_CELLS.max(4 * self.sum_count()) / states);
+        memory::ensure(self.sum_count(), (shards.len() + 3 * threads.min(shards.len())) * 8)?;
         let scratch = || (ForwardBackward::new(&self.trellis), Vec::new());
         let parts =
             parallel::map(shards.into_iter(), threads, scratch, |(passes, values), shard| {
+                let passes = passes.as_mut().map_err(|error| error.clone())?;
                 let mut part = empty();
                 let (starts, rest) = part.sums.split_at_mut(states);
                 let (transitions, emitted) = rest.split_at_mut(states * states);
@@ -66,7 +68,7 @@ impl Model {
         )
     }
 
-    fn sum_count(&self) -> usize {
+    pub(crate) fn sum_count(&self) -> usize {
         self.states() + self.states().pow(2) + self.family.sum_count()
     }
 }

@@ -2,11 +2,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bestpath_support::interrupt::Pacer;
-use bestpath_support::{Result, invalid};
+use bestpath_support::{Result, invalid, memory};
 use bestpath_trellis::{Emissions, Trellis, pieces};
 
 use crate::family::Family;
 use crate::{Data, Distributions};
+
+/// About what a model holds for each parameter: its value, its prior, and the forms that the passes read.
+pub(crate) const BYTES_A_PARAMETER: usize = 64;
 
 /// A Markov chain, what its states emit, and the priors of the parameters that are learned.
 #[derive(Clone)]
@@ -23,6 +26,7 @@ impl Model {
         transitions: Distributions,
         family: Arc<dyn Family>,
     ) -> Result<Self> {
+        memory::ensure(transitions.values().len(), BYTES_A_PARAMETER)?;
         let trellis =
             Trellis::new(family.states(), &transitions.logs(), Some(&start.logs()), None)?;
         let (start, transitions) = (start.keeping_zeros(), transitions.keeping_zeros());

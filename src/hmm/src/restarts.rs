@@ -1,7 +1,8 @@
 //! Finds a good optimum by racing Baum-Welch runs from several starts.
 
-use bestpath_support::{Result, Rng, interrupt, parallel};
+use bestpath_support::{Result, Rng, interrupt, invalid, memory, parallel};
 
+use crate::model::BYTES_A_PARAMETER;
 use crate::starts::{Fresh, Sample};
 use crate::{Algorithm, Data, Model};
 
@@ -47,6 +48,14 @@ impl Search {
         let sample = Sample::new(model, data, self.fresh, &mut rng)?;
         let has_choice = self.fresh.locations && sample.fewest_labels() == 0;
         let starts = if has_choice && self.max_iterations > 0 { self.starts.max(1) } else { 1 };
+        // Each thread holds a model's next iteration beside its last.
+        let models = starts + self.threads.min(starts);
+        memory::ensure(model.sum_count(), models * BYTES_A_PARAMETER).map_err(
+            |error| match starts {
+                1 => error,
+                _ => invalid!("{error} for n_init={starts} starts; fewer would need less"),
+            },
+        )?;
         let seeds: Vec<_> = (0..starts).map(|_| rng.next_u64()).collect();
         let mut runs = parallel::map(
             seeds.iter().enumerate(),

@@ -3,8 +3,11 @@
 use std::ops::Range;
 
 use bestpath_segment::{Scratch, Segmenter};
-use bestpath_support::{Result, invalid};
+use bestpath_support::{Result, invalid, memory};
 use bestpath_tag::english;
+
+/// About what finding and writing out the words needs for each byte of text.
+const BYTES_A_BYTE: usize = 32;
 
 /// How a text is split into words.
 #[derive(Clone, Copy)]
@@ -26,6 +29,7 @@ pub(crate) struct WordFinder {
 
 impl WordFinder {
     pub(crate) fn find(&mut self, splitter: Splitter<'_>, text: &str) -> Result<()> {
+        memory::ensure(text.len(), BYTES_A_BYTE)?;
         self.words.clear();
         match splitter {
             Splitter::Segmenter(segmenter) => self.cut(segmenter, text)?,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use bestpath_search::{Completions, Graph, RankedPaths};
 use bestpath_store::{Container, Writer};
 use bestpath_support::interrupt::Pacer;
-use bestpath_support::{Result, invalid};
+use bestpath_support::{Result, invalid, memory};
 
 use crate::dag::{Tables, WordDag};
 use crate::perceptron::{self, Perceptron};
@@ -18,6 +18,13 @@ use crate::{Lattice, MAX_TEXT_LENGTH, check_word};
 
 /// The most words that the segmentations of one [`Segmenter::nbest`] hold together.
 const MAX_RANKED_WORDS: usize = 10_000_000;
+
+/// The most characters in the text of a [`Lattice`], which is made to be read.
+const MAX_LATTICE_LENGTH: usize = 1_000_000;
+
+/// About what ranking, and writing out a lattice, need for each character.
+const RANKING_BYTES: usize = 400;
+const LATTICE_BYTES: usize = 1000;
 
 /// The kind of a container that holds user words and no model.
 const USER_WORDS_KIND: &str = "segmenter-user-words";
@@ -107,11 +114,19 @@ impl Segmenter {
 
     /// The word ends and the scores of up to `n` distinct segmentations, best first.
     pub fn nbest(&self, text: &[u32], n: usize) -> Result<Vec<(Vec<u32>, f64)>> {
+        memory::ensure(text.len(), RANKING_BYTES)?;
         let scratch = &mut Scratch::default();
         with_dag!(self, text, scratch, |dag| ranked_ends(dag, n))
     }
 
     pub fn lattice(&self, text: &[u32], use_astar: bool) -> Result<Lattice> {
+        if text.len() > MAX_LATTICE_LENGTH {
+            return Err(invalid!(
+                "the text has {} characters; the limit for a lattice is {MAX_LATTICE_LENGTH}",
+                text.len()
+            ));
+        }
+        memory::ensure(text.len(), LATTICE_BYTES)?;
         let scratch = &mut Scratch::default();
         with_dag!(self, text, scratch, |dag| Lattice::new(dag, use_astar))
     }

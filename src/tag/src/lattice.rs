@@ -1,10 +1,13 @@
 //! The graph of a sentence's taggings, which the shared searches decode.
 
 use bestpath_search::{Completions, Graph, Predecessors, RankedPaths, astar};
-use bestpath_support::{Result, invalid};
+use bestpath_support::{Result, invalid, memory};
 
 use crate::transitions::Rows;
 use crate::{MAX_CANDIDATES, MAX_NODES, Tag};
+
+/// A node, and its score and predecessor in a search.
+const BYTES_A_NODE: usize = size_of::<Node>() + 12;
 
 const CONNECTED: &str = "every word has a tag, and every score is finite";
 
@@ -174,6 +177,7 @@ fn reserve(columns: &Columns, pairs: bool, nodes: &mut Vec<Node>) -> Result<()> 
              limit; split it into shorter ones"
         ));
     }
+    memory::ensure(count, BYTES_A_NODE)?;
     nodes.reserve_exact(count);
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bestpath_search::Predecessors;
 use bestpath_store::{Container, Writer};
 use bestpath_support::interrupt::Pacer;
-use bestpath_support::{Result, corrupt, invalid};
+use bestpath_support::{Result, corrupt, invalid, memory};
 
 use crate::corpus::Corpus;
 use crate::dictionary::{Dictionary, Found};
@@ -18,6 +18,9 @@ use crate::transitions::Transitions;
 use crate::{MAX_NBEST_TAGS, MAX_TAGS, Tag, hash, sentences};
 
 const KIND: &str = "tagger";
+
+/// About what a word's features and candidates need, while its sentence is scored.
+const BYTES_A_WORD: usize = 600;
 
 /// Both are exact. Over short lists of candidates, Viterbi is the faster.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
@@ -184,6 +187,7 @@ impl Tagger {
         words: impl Iterator<Item = impl AsRef<str>> + Clone,
         scratch: &mut Scratch,
     ) -> Result<()> {
+        memory::ensure(words.size_hint().0, BYTES_A_WORD)?;
         let Scratch { spelling, found, features, columns, .. } = scratch;
         let keys =
             words.clone().map(|word| hash::of_word(self.variants.apply(word.as_ref(), spelling)));

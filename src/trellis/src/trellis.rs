@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use bestpath_support::{Error, Result, invalid};
+use bestpath_support::{Error, Result, invalid, memory};
 use fearless_simd::Level;
 use once_cell::race::OnceBox;
 
@@ -18,6 +18,10 @@ const MAX_STATES: usize = 10_000_000;
 
 /// The scores in a block of emissions: few enough to stay in the first-level cache.
 const BLOCK_SCORES: usize = 2048;
+
+/// The most that building takes, from a matrix and from a list of arcs.
+const BYTES_A_TRANSITION: usize = 24;
+const BYTES_AN_ARC: usize = 60;
 
 /// A state for each step, and the sum of the scores along them.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -57,6 +61,7 @@ impl Trellis {
             let place = format!("transitions[{}, {}]", cell / states, cell % states);
             return Err(refusal(&place, transitions[cell]));
         }
+        memory::ensure(transitions.len(), BYTES_A_TRANSITION)?;
         let stored = Transitions::from_matrix(states, transitions)?;
         Self::assemble(states, stored, highest(transitions), [start, end])
     }
@@ -69,6 +74,7 @@ impl Trellis {
         end: Option<&[f64]>,
     ) -> Result<Self> {
         check_states(states)?;
+        memory::ensure(arcs.len() + states, BYTES_AN_ARC)?;
         let mut highest = f64::NEG_INFINITY;
         for &(from, to, score) in &arcs {
             if from.max(to) as usize >= states {

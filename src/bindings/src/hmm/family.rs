@@ -5,7 +5,8 @@ use bestpath_hmm::family::{
     self, Categorical, CovariancePrior, GammaPrior, Gaussians, Layout, MeanPrior, Multinomial,
     Poisson, Priors, Shape,
 };
-use numpy::PyReadonlyArrayDyn;
+use bestpath_support::memory;
+use numpy::{PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
 use crate::errors::OrRaise;
@@ -24,6 +25,8 @@ pub struct Rows<'py>(String, Values<'py>, Option<Values<'py>>);
 impl Rows<'_> {
     pub fn checked(&self) -> PyResult<Distributions> {
         let Self(name, values, prior) = self;
+        // The values, their prior, and the logarithms in two layouts.
+        memory::ensure(values.len(), 4 * size_of::<f64>()).or_raise()?;
         Distributions::new(name, flat(values), width(values), prior.as_ref().map(flat)).or_raise()
     }
 }

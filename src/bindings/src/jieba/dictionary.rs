@@ -8,7 +8,7 @@ use super::model::Model;
 use super::pair::Pair;
 use crate::errors::OrRaise;
 use crate::text::{append_code_points, expect_text, token};
-use crate::workspace::{Slot, process, tokens};
+use crate::workspace::{Slot, ensure_tuples, process, tokens};
 
 type Words = Arc<bestpath_jieba::Dictionary>;
 
@@ -130,6 +130,7 @@ impl Dictionary {
         threads: usize,
     ) -> PyResult<Vec<(Bound<'py, PyAny>, usize, usize)>> {
         self.spans(text, mode(search, hmm)?, threads, |text, points, spans| {
+            ensure_tuples(spans.len())?;
             let placed = |span: Span| {
                 Ok((token(text, points, span.clone())?, offset + span.start, offset + span.end))
             };

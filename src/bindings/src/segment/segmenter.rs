@@ -8,7 +8,7 @@ use super::words::{code_points, listings};
 use crate::errors::OrRaise;
 use crate::gil::detach;
 use crate::store::Container;
-use crate::workspace::{Workspace, process, tokens};
+use crate::workspace::{Workspace, ensure_tuples, process, tokens};
 
 type CandidateFields = (usize, usize, f64, f64, Option<usize>, bool);
 type LatticeFields = (Vec<CandidateFields>, Vec<usize>, Option<Vec<usize>>);
@@ -79,6 +79,7 @@ impl Segmenter {
             text,
             |space| self.cut_in(space),
             |text, space, ()| {
+                ensure_tuples(space.ends.len())?;
                 PyList::new(text.py(), spans(&space.ends).map(|span| (span.start, span.end)))
             },
         )
@@ -118,6 +119,7 @@ impl Segmenter {
     fn lattice(&self, text: &Bound<'_, PyAny>, astar: bool) -> PyResult<LatticeFields> {
         let points = code_points(text, || "text".into())?;
         let lattice = detach(text.py(), || self.0.lattice(&points, astar))?;
+        ensure_tuples(lattice.candidates.len())?;
         let fields = |Candidate { span, score, total, predecessor, in_dictionary }| {
             (span.start, span.end, score, total, predecessor, in_dictionary)
         };

@@ -4,12 +4,12 @@ mod words;
 use std::cell::Cell;
 use std::ops::Range;
 
-use bestpath_support::{Result, parallel};
+use bestpath_support::{Result, memory, parallel};
 use bestpath_tag::{Scratch, Search, Tag};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyString};
 
-use self::words::{Words, code_points, iterate, readable};
+use self::words::{BYTES_A_WORD, Words, code_points, iterate, readable};
 use crate::errors::OrRaise;
 use crate::gil::detach;
 use crate::store::Container;
@@ -103,6 +103,9 @@ impl Tagger {
             .enumerate()
             .map(|(number, sentence)| {
                 py.check_signals()?;
+                if number % SENTENCES_A_JOB == 0 {
+                    memory::ensure(words.spans.len(), BYTES_A_WORD).or_raise()?;
+                }
                 words.add_sentence(&sentence?, || format!("sentences[{number}]"))
             })
             .collect::<PyResult<Vec<_>>>()?;

@@ -2,12 +2,17 @@
 
 use std::ops::Range;
 
+use bestpath_support::memory;
 use bestpath_tag::english;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyFrozenSet, PyList, PySet, PyString};
 
+use crate::errors::OrRaise;
 use crate::text::{append_code_points, expect_text, token};
+
+/// About what a word's copy and its place in the result need.
+pub const BYTES_A_WORD: usize = 150;
 
 /// Words as byte ranges of one text, which can be read without the GIL.
 #[derive(Default)]
@@ -37,6 +42,7 @@ impl Words {
     ) -> PyResult<Range<usize>> {
         let first = self.spans.len();
         if let Ok(list) = sentence.cast::<PyList>() {
+            memory::ensure(list.len(), BYTES_A_WORD).or_raise()?;
             self.objects.extend(list.iter().map(Bound::unbind));
         } else if sentence.is_instance_of::<PyString>() {
             return Err(PyTypeError::new_err(format!(
@@ -50,8 +56,9 @@ impl Words {
             )));
         } else {
             for word in iterate(sentence, "a list of words as text (str)", &name)? {
-                self.objects.push(word?.unbind());
+                memory::push(&mut self.objects, word?.unbind()).or_raise()?;
             }
+            memory::ensure(self.objects.len() - first, BYTES_A_WORD).or_raise()?;
         }
         for (position, word) in self.objects[first..].iter().enumerate() {
             let word = expect_text(word.bind(sentence.py()), || format!("{}[{position}]", name()))?;

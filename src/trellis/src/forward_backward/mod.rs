@@ -10,7 +10,7 @@ mod tests;
 mod tiles;
 mod vector;
 
-use bestpath_support::Result;
+use bestpath_support::{Result, memory};
 use fearless_simd::Level;
 
 pub use self::passes::ForwardBackward;
@@ -22,13 +22,13 @@ use crate::{Emissions, Trellis};
 impl Trellis {
     /// The log of the summed probability of every path; `-inf` if there is none.
     pub fn log_likelihood(&self, emissions: &dyn Emissions) -> Result<f64> {
-        ForwardBackward::new(self).log_likelihood(emissions)
+        ForwardBackward::new(self)?.log_likelihood(emissions)
     }
 
     /// Writes each step's state probabilities given the whole sequence, a row a step, and returns
     /// the log-likelihood.
     pub fn posteriors(&self, emissions: &dyn Emissions, out: &mut [f64]) -> Result<f64> {
-        ForwardBackward::new(self).posteriors(emissions, out)
+        ForwardBackward::new(self)?.posteriors(emissions, out)
     }
 }
 
@@ -45,7 +45,9 @@ pub(crate) struct Weights {
 }
 
 impl Weights {
-    fn new(trellis: &Trellis) -> Self {
+    fn new(trellis: &Trellis) -> Result<Self> {
+        // Three tables, whose tiles are half empty where the arcs are scattered.
+        memory::ensure(trellis.transitions().size(), 6 * size_of::<f64>())?;
         let states = trellis.states();
         let mut scores = Tiles::new(states, |visit: &mut dyn FnMut(usize, usize, f64)| {
             for from in 0..states {
@@ -55,14 +57,14 @@ impl Weights {
         let best_arc = scores.values.iter().copied().filter(|s| s.is_finite()).reduce(f64::max);
         let best_arc = best_arc.unwrap_or(0.0);
         scores.values.iter_mut().for_each(|score| *score -= best_arc);
-        Self {
+        Ok(Self {
             states,
             level: trellis.level(),
             best_arc,
             probabilities: scores.clone().into_probabilities(),
             reversed: scores.reversed().into_probabilities(),
             scores,
-        }
+        })
     }
 }
 

@@ -31,10 +31,10 @@ pub struct ForwardBackward<'a> {
 }
 
 impl<'a> ForwardBackward<'a> {
-    pub fn new(trellis: &'a Trellis) -> Self {
-        let weights = trellis.weights.get_or_init(|| Box::new(Weights::new(trellis)));
+    pub fn new(trellis: &'a Trellis) -> Result<Self> {
+        let weights = trellis.weights.get_or_try_init(|| Weights::new(trellis).map(Box::new))?;
         let width = weights.scores.width();
-        Self {
+        Ok(Self {
             trellis,
             weights,
             reader: Reader::new(trellis),
@@ -44,7 +44,7 @@ impl<'a> ForwardBackward<'a> {
             pacer: Pacer::default(),
             table: Vec::new(),
             counts: None,
-        }
+        })
     }
 
     /// See [`Trellis::log_likelihood`]. Takes constant memory.

@@ -101,7 +101,7 @@ fn every_pass_matches_the_textbook_at_every_level() {
             let mut trellis = trellis.unwrap();
             trellis.level = level;
             let emissions = Matrix::new(&case.emissions, k);
-            let mut passes = ForwardBackward::new(&trellis);
+            let mut passes = ForwardBackward::new(&trellis).unwrap();
             let mut out = vec![0.0; case.emissions.len()];
             if total == FORBIDDEN {
                 assert_eq!(passes.log_likelihood(&emissions), Ok(FORBIDDEN));

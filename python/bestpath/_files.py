@@ -34,7 +34,7 @@ _WEB_ENCODINGS = {
     "utf-16-le": "utf-16le",
     "utf-8-sig": "utf-8",
 }
-_DESCRIPTOR_NAMES = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")
+DESCRIPTOR_NAMES = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")
 _NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 
 
@@ -161,7 +161,7 @@ def atomic_write(path: FilePath) -> Iterator[IO[bytes]]:
     name = os.fspath(path)
     mode = os.stat(name).st_mode if os.path.exists(name) else None
     is_special = mode is not None and not stat.S_ISREG(mode)
-    if is_special or name.startswith(_DESCRIPTOR_NAMES) or not os.path.basename(name):
+    if is_special or name.startswith(DESCRIPTOR_NAMES) or not os.path.basename(name):
         # A pipe, a device or the file behind /dev/stdout must be written to and not replaced.
         # A folder's name fails here.
         with open(name, "ab") as file:

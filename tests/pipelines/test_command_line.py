@@ -253,7 +253,8 @@ def test_a_stopped_run_leaves_only_the_old_output(name):
     ("line", "message", "left"),
     [
         ("cut text -o text", "", "今天 下雨\n"),
-        ("cut text -o /dev/stdout >> text", "", "今天下雨\n今天 下雨\n"),
+        ("cut -o /dev/stdout >> text <<END\n今天\nEND", "", "今天下雨\n今天\n"),
+        ("cut text -o /dev/stdout >> text", "also standard output", "今天下雨\n"),
         ("cut text >> text", "also standard output", "今天下雨\n"),
         ("cut < text >> text", "also standard output", "今天下雨\n"),
         ("cut text >&-", "output is closed", "今天下雨\n"),

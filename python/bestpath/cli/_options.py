@@ -10,6 +10,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from contextlib import suppress
 
+from .._files import DESCRIPTOR_NAMES
 from .._segment.segmenter import Segmenter
 
 TYPE_CHECKING = False
@@ -81,13 +82,15 @@ def check_output(arguments: Namespace) -> None:
     given = vars(arguments)
     if "output" not in given:
         return
-    if arguments.output not in (None, "-"):
+    output = 1 if arguments.output in (None, "-") else arguments.output
+    if isinstance(output, str):
         for name in [given.get("model"), given.get("segmenter"), *given.get("dictionary", [])]:
-            if name and _same_file(name, arguments.output):
+            if name and _same_file(name, output):
                 raise ValueError(f"{name} is an input; give the output another name")
-        return
+        if not output.startswith(DESCRIPTOR_NAMES):
+            return  # It is replaced only after the input has been read.
     for name in arguments.files or ["-"]:
-        if _same_file(0 if name == "-" else name, 1):
+        if _same_file(0 if name == "-" else name, output):
             shown = "standard input" if name == "-" else name
             raise ValueError(f"{shown} is also standard output; to replace a file, use -o")
 

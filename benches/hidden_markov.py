@@ -149,7 +149,8 @@ def posteriors() -> Table:
         ["K", "steps", "time for each step", "over `predict_proba`", "over the kernels"],
     )
     rng = np.random.default_rng(0)
-    for states, steps in [(4, 100_000), (8, 30_000), (16, 10_000), (50, 1000), (250, 100)]:
+    sizes = [(4, 1000), (4, 10**5), (4, 10**6), (8, 30_000), (16, 10_000), (50, 1000), (250, 100)]
+    for states, steps in sizes:
         start, moves = np.full(states, 1 / states), rng.dirichlet(np.ones(states), states)
         scores = rng.normal(size=(steps, states))
         runners = {"ours": partial(bp.Trellis.from_probabilities(moves, start).posteriors, scores)}
@@ -158,13 +159,20 @@ def posteriors() -> Table:
             model.startprob_, model.transmat_ = start, moves
             runners[f"public {name}"] = partial(model.predict_proba, scores)
             runners[f"kernels {name}"] = partial(kernels, start, moves, scores)
-        seconds = race(runners)
+        calls = -(-200_000 // scores.size)
+        seconds = race({name: partial(repeat, run, calls) for name, run in runners.items()})
         best = (
             min(seconds[f"{way} scaling"], seconds[f"{way} log"]) for way in ("public", "kernels")
         )
         ours = seconds["ours"]
-        table.add(states, f"{steps:,}", duration(ours / steps), *(times(s / ours) for s in best))
+        each = duration(ours / steps / calls)
+        table.add(states, f"{steps:,}", each, *(times(theirs / ours) for theirs in best))
     return table
+
+
+def repeat(run: Callable[[], object], calls: int) -> None:
+    for _ in range(calls):
+        run()
 
 
 def scaled_posteriors(start: Any, moves: Any, scores: Any) -> Any:

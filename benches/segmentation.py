@@ -132,7 +132,8 @@ def accuracy(data: Path) -> Table:
     )
     for name in TREEBANKS:
         gold = list(read_segmented(next(data.glob(f"ud/UD_Chinese-{name}/*-test.conllu.gz"))))
-        table.add(name, *(f"{100 * evaluate(cut, (), gold).f1:.1f}" for cut in (bp.cut, jieba.cut)))
+        scores = [evaluate(cut, lambda _: True, gold) for cut in (bp.cut, jieba.lcut)]
+        table.add(name, *(f"{100 * score.f1:.1f}" for score in scores))
     return table
 
 

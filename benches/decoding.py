@@ -197,7 +197,7 @@ def two_threads() -> Table:
     for states, count in [(4, 400_000), (17, 60_000), (50, 15_000), (250, 1000)]:
         decode = bp.Trellis(rng.normal(size=(states, states))).viterbi_batch
         scores = rng.normal(size=(count, 50, states))
-        best = race({n: lambda n=n, f=decode, x=scores: f(x, threads=n) for n in (1, 2)}, rounds=4)
+        best = race({n: lambda n=n, f=decode, x=scores: f(x, threads=n) for n in (1, 2)}, rounds=12)
         table.add(states, f"{count:,}", *map(duration, best.values()), times(best[1] / best[2]))
     return table
 

@@ -40,7 +40,7 @@ def columns(lines: list[str]) -> Table:
             "a column, one thread": lambda: segmenter.cut_batch(column, 1),
             "a column, two threads": lambda: segmenter.cut_batch(column, 2),
         },
-        rounds=7,
+        rounds=15,
     )
     table = Table(
         "Arrow columns",
@@ -74,7 +74,7 @@ def command_line(text: bytes) -> Table:
             with path.open("wb") as file:
                 file.writelines([text] * (size // len(text) + 1))
                 os.fsync(file.fileno())
-            runs = [(core_seconds(path, threads), *command_run(path)) for _ in range(2)]
+            runs = [(core_seconds(path, threads), *command_run(path)) for _ in range(5)]
             core, command, peak = map(min, zip(*runs, strict=True))
             megabytes = path.stat().st_size / 1e6
             speeds = f"{megabytes / command:.0f}", f"{megabytes / core:.0f}"

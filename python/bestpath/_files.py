@@ -9,7 +9,7 @@ import os
 import stat
 from contextlib import ExitStack, contextmanager, suppress
 
-from ._core.files import Decoder
+from ._core.files import Decoder, count_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ def read_blocks(
         if text and not stray_cr:
             splits_crlf, after_cr = after_cr and text.startswith(b"\n"), text.endswith(b"\r")
             text = _without_crlf(text[splits_crlf:]).replace(b"\r", b"\n")
-        lines_read += text.count(b"\n")
+        lines_read += count_lines(text)
         if not valid:
             raise line_error(
                 source,

@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import random
 import shlex
 import signal
 import subprocess
@@ -61,6 +62,15 @@ def plain(line):
 def test_cut_gives_a_line_for_each_line():
     assert run("cut", "\r\n".join(LINES)) == "".join(plain(line) + "\n" for line in LINES)
     assert run("cut") == ""
+
+
+@pytest.mark.parametrize("separator", ["|", "||"])
+def test_words_of_any_width_and_any_whitespace_are_written_as_cut(separator):
+    pieces = [*" \t\x1c\x85\xa0\u1680\u2003\u3000。“é一𩽾a", "北京", "中华人民共和国", "x" * 15]
+    rng = random.Random(0)
+    lines = ["".join(rng.choices(pieces, k=rng.randrange(12))) for _ in range(3000)]
+    expected = [separator.join(filter(str.strip, bp.cut(line))) + "\n" for line in lines]
+    assert run(f"cut --separator {separator}", "\n".join(lines) + "\n") == "".join(expected)
 
 
 def test_many_blocks_keep_their_order():

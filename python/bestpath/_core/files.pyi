@@ -1,6 +1,6 @@
 from typing import Self, final
 
-__all__ = ["Decoder"]
+__all__ = ["Decoder", "count_lines"]
 
 @final
 class Decoder:
@@ -8,3 +8,5 @@ class Decoder:
     @property
     def encoding(self) -> str: ...
     def decode(self, data: bytes) -> tuple[bytes, bool]: ...
+
+def count_lines(text: bytes) -> int: ...

@@ -35,6 +35,13 @@ impl Decoder {
     }
 }
 
+/// `text.count(b"\n")`, with SIMD.
+#[pyfunction]
+fn count_lines(text: &[u8]) -> usize {
+    memchr::memchr_iter(b'\n', text).count()
+}
+
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(count_lines, module)?)?;
     module.add_class::<Decoder>()
 }

@@ -23,6 +23,8 @@ pub enum Splitter<'a> {
 pub(crate) struct WordFinder {
     pub(crate) words: Vec<Range<usize>>,
     points: Vec<u32>,
+    /// The byte at which each code point starts.
+    offsets: Vec<u32>,
     ends: Vec<u32>,
     scratch: Scratch,
 }
@@ -44,19 +46,22 @@ impl WordFinder {
     }
 
     fn cut(&mut self, segmenter: &Segmenter, text: &str) -> Result<()> {
-        self.points.clear();
-        self.points.extend(text.chars().map(u32::from));
-        self.ends.clear();
-        segmenter.cut(&self.points, &mut self.scratch, &mut self.ends)?;
-
-        // The code points have served, so each makes way for the byte offset of its end.
-        let mut offset = 0;
-        for point in &mut self.points {
-            offset += [0x80, 0x800, 0x1_0000].iter().filter(|&&limit| *point >= limit).count() + 1;
-            *point = offset as u32;
+        if self.points.len() <= text.len() {
+            self.points.resize(text.len() + 1, 0);
+            self.offsets.resize(text.len() + 1, 0);
         }
+        let mut length = 0;
+        let slots = self.points.iter_mut().zip(&mut self.offsets);
+        for ((offset, character), slot) in text.char_indices().zip(slots) {
+            (*slot.0, *slot.1) = (character.into(), offset as u32);
+            length += 1;
+        }
+        self.offsets[length] = text.len() as u32;
+        self.ends.clear();
+        segmenter.cut(&self.points[..length], &mut self.scratch, &mut self.ends)?;
+
         let mut start = 0;
-        let ends = self.ends.iter().map(|&end| self.points[end as usize - 1] as usize);
+        let ends = self.ends.iter().map(|&end| self.offsets[end as usize] as usize);
         self.words.extend(ends.map(|end| std::mem::replace(&mut start, end)..end));
         Ok(())
     }
@@ -67,6 +72,25 @@ pub(crate) fn is_blank(word: &str) -> bool {
     word.chars().all(english::is_space)
 }
 
+/// Whether text with these first bytes could start with whitespace.
+#[inline]
+pub(crate) fn may_be_blank([first, _, third]: [u8; 3]) -> bool {
+    first <= 0xE3 && (first <= b' ' || matches!(first, 0xC2 | 0xE1 | 0xE2) || third == 0x80)
+}
+
 pub(crate) fn utf8(bytes: &[u8]) -> Result<&str> {
     simdutf8::basic::from_utf8(bytes).map_err(|_| invalid!("the text is not valid UTF-8"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn all_whitespace_may_be_blank() {
+        for space in (char::MIN..=char::MAX).filter(|&character| english::is_space(character)) {
+            let text = format!("{space}ab");
+            assert!(may_be_blank(*text.as_bytes().first_chunk().unwrap()), "{space:?}");
+        }
+    }
 }

@@ -181,7 +181,8 @@ def shortcuts() -> Table:
         for length in (steps, SHORT):
             calls = list(emissions.reshape(-1, length, states))
             best = race(
-                {key: lambda f=f, calls=calls: list(map(f, calls)) for key, f in decoders.items()}
+                {key: lambda f=f, calls=calls: list(map(f, calls)) for key, f in decoders.items()},
+                rounds=30,
             )
             per_step = (duration(seconds / steps) for seconds in best.values())
             table.add(name, states, f"{length:,}", *per_step, times(best["dense"] / best["ours"]))
@@ -197,7 +198,7 @@ def two_threads() -> Table:
     for states, count in [(4, 400_000), (17, 60_000), (50, 15_000), (250, 1000)]:
         decode = bp.Trellis(rng.normal(size=(states, states))).viterbi_batch
         scores = rng.normal(size=(count, 50, states))
-        best = race({n: lambda n=n, f=decode, x=scores: f(x, threads=n) for n in (1, 2)}, rounds=12)
+        best = race({n: lambda n=n, f=decode, x=scores: f(x, threads=n) for n in (1, 2)}, rounds=30)
         table.add(states, f"{count:,}", *map(duration, best.values()), times(best[1] / best[2]))
     return table
 

@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import fmean
 
 import pyarrow as pa
 
@@ -40,7 +41,7 @@ def columns(lines: list[str]) -> Table:
             "a column, one thread": lambda: segmenter.cut_batch(column, 1),
             "a column, two threads": lambda: segmenter.cut_batch(column, 2),
         },
-        rounds=15,
+        rounds=50,
     )
     table = Table(
         "Arrow columns",
@@ -65,7 +66,8 @@ def command_line(text: bytes) -> Table:
         "The command line",
         f"`bestpath cut FILE` on {threads} cores, start-up included, with its output discarded. "
         "The file repeats KdConv. The core is a Rust program that cuts the same text in memory on "
-        "as many threads, and writes nothing. The target is 80% on the large file.",
+        "as many threads, and neither reads nor writes. Each figure is the mean of five runs in "
+        "turn, since runs this long are never free of noise. The target is 80% on the large file.",
         ["file", "command, MB/s", "core, MB/s", "share", "peak memory"],
     )
     with tempfile.TemporaryDirectory() as folder:
@@ -75,7 +77,7 @@ def command_line(text: bytes) -> Table:
                 file.writelines([text] * (size // len(text) + 1))
                 os.fsync(file.fileno())
             runs = [(core_seconds(path, threads), *command_run(path)) for _ in range(5)]
-            core, command, peak = map(min, zip(*runs, strict=True))
+            core, command, peak = map(fmean, zip(*runs, strict=True))
             megabytes = path.stat().st_size / 1e6
             speeds = f"{megabytes / command:.0f}", f"{megabytes / core:.0f}"
             table.add(f"{megabytes:,.0f} MB", *speeds, f"{core / command:.0%}", f"{peak:.0f} MB")

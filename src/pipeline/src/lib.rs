@@ -2,6 +2,7 @@
 
 pub mod columns;
 mod lines;
+mod separated;
 mod words;
 
 pub use lines::{Format, Lines};

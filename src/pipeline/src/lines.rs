@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use bestpath_support::{Result, prefetch};
+use bestpath_support::Result;
 use bestpath_tag::{Tag, Tagger};
 
-use crate::words::{Splitter, WordFinder, is_blank, may_be_blank, utf8};
+use crate::separated::separate;
+use crate::words::{Splitter, WordFinder, is_blank, lines, utf8};
 
 #[derive(Clone, Copy)]
 pub enum Format<'a> {
@@ -29,19 +30,16 @@ pub struct Lines<'a> {
 impl Lines<'_> {
     /// The output for a block of lines that each end in LF.
     pub fn process(&self, block: &[u8]) -> Result<Vec<u8>> {
+        if let (Splitter::Segmenter(segmenter), None) = (self.splitter, self.tagger)
+            && let Format::Plain { separator } = self.format
+            && let &[separator] = separator.as_bytes()
+        {
+            return separate(segmenter, utf8(block)?, separator);
+        }
         let (mut finder, mut scratch) = (WordFinder::default(), bestpath_tag::Scratch::default());
-        let (mut tags, mut out) = (Vec::new(), Vec::<u8>::with_capacity(2 * block.len()));
+        let (mut tags, mut out) = (Vec::new(), Vec::with_capacity(2 * block.len()));
         let names = self.tagger.map(Tagger::tags);
-        let mut rest = utf8(block)?;
-        while !rest.is_empty() {
-            let onward = rest.as_bytes();
-            // The model's lookups hide these two streams from the CPU's own prefetcher.
-            for ahead in [256, 320] {
-                prefetch(onward.as_ptr().wrapping_add(ahead));
-                prefetch(out.as_ptr().wrapping_add(out.len() + ahead));
-            }
-            let (text, after) = rest.split_at(memchr::memchr(b'\n', onward).unwrap_or(rest.len()));
-            rest = after.strip_prefix('\n').unwrap_or(after);
+        for (text, _) in lines(utf8(block)?) {
             finder.find(self.splitter, text)?;
             if let Some(tagger) = self.tagger {
                 finder.words.retain(|word| !is_blank(&text[word.clone()]));
@@ -53,7 +51,7 @@ impl Lines<'_> {
                     tagger.tag_text(text, &finder.words, &mut scratch, &mut tags)?;
                 }
             }
-            let line = Line { text, onward, words: &finder.words, tags: &tags, names };
+            let line = Line { text, words: &finder.words, tags: &tags, names };
             match self.format {
                 Format::Plain { separator } => line.write_plain(separator, &mut out),
                 Format::JsonLines => line.write_json(&mut out).expect("memory takes any write"),
@@ -68,8 +66,6 @@ impl Lines<'_> {
 
 struct Line<'a> {
     text: &'a str,
-    /// The text, and the rest of the block after it.
-    onward: &'a [u8],
     words: &'a [Range<usize>],
     tags: &'a [Tag],
     /// The names of the tags, if the line is tagged.
@@ -86,9 +82,6 @@ impl Line<'_> {
     }
 
     fn write_plain(&self, separator: &str, out: &mut Vec<u8>) {
-        if let (None, &[byte]) = (self.names, separator.as_bytes()) {
-            return self.write_words(byte, out);
-        }
         let mut end = out.len();
         for (index, word) in self.words().enumerate().filter(|(_, word)| !is_blank(word)) {
             out.extend_from_slice(word.as_bytes());
@@ -100,30 +93,6 @@ impl Line<'_> {
             out.extend_from_slice(separator.as_bytes());
         }
         out.truncate(end);
-        out.push(b'\n');
-    }
-
-    /// The commonest output. Each word is copied with the bytes after it, which the next word then
-    /// overwrites, since a copy of a fixed length is one instruction and any other is a call.
-    #[inline(never)]
-    fn write_words(&self, separator: u8, out: &mut Vec<u8>) {
-        const WIDTH: usize = 16;
-        let start = out.len();
-        out.resize(start + self.text.len() + self.words.len() + WIDTH, 0);
-        let (room, onward, mut used) = (&mut out[start..], self.onward, 0);
-        for word in self.words {
-            let length = word.end - word.start;
-            match onward[word.start..].first_chunk::<WIDTH>() {
-                Some(bytes @ &[a, b, c, ..]) if length <= WIDTH && !may_be_blank([a, b, c]) => {
-                    room[used..][..WIDTH].copy_from_slice(bytes);
-                }
-                _ if is_blank(&self.text[word.clone()]) => continue,
-                _ => room[used..][..length].copy_from_slice(&onward[word.clone()]),
-            }
-            room[used + length] = separator;
-            used += length + 1;
-        }
-        out.truncate(start + used.saturating_sub(1));
         out.push(b'\n');
     }
 

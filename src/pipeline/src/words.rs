@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bestpath_segment::{Scratch, Segmenter};
-use bestpath_support::{Result, invalid, memory};
+use bestpath_support::{Result, invalid, memory, prefetch};
 use bestpath_tag::english;
 
 /// About what finding and writing out the words needs for each byte of text.
@@ -22,11 +22,7 @@ pub enum Splitter<'a> {
 #[derive(Default)]
 pub(crate) struct WordFinder {
     pub(crate) words: Vec<Range<usize>>,
-    points: Vec<u32>,
-    /// The byte at which each code point starts.
-    offsets: Vec<u32>,
-    ends: Vec<u32>,
-    scratch: Scratch,
+    cutter: Cutter,
 }
 
 impl WordFinder {
@@ -34,7 +30,10 @@ impl WordFinder {
         memory::ensure(text.len(), BYTES_A_BYTE)?;
         self.words.clear();
         match splitter {
-            Splitter::Segmenter(segmenter) => self.cut(segmenter, text)?,
+            Splitter::Segmenter(segmenter) => {
+                self.cutter.cut(segmenter, text)?;
+                self.words.extend(self.cutter.words());
+            }
             Splitter::English => self.words.extend(english::tokenize(text)),
             Splitter::Whitespace => {
                 let start_of = |word: &str| word.as_ptr().addr() - text.as_ptr().addr();
@@ -44,9 +43,23 @@ impl WordFinder {
         }
         Ok(())
     }
+}
 
-    fn cut(&mut self, segmenter: &Segmenter, text: &str) -> Result<()> {
+/// Runs a segmenter, which reads code points, on UTF-8.
+#[derive(Default)]
+pub(crate) struct Cutter {
+    points: Vec<u32>,
+    /// The byte at which each code point starts.
+    offsets: Vec<u32>,
+    length: usize,
+    ends: Vec<u32>,
+    scratch: Scratch,
+}
+
+impl Cutter {
+    pub(crate) fn cut(&mut self, segmenter: &Segmenter, text: &str) -> Result<()> {
         if self.points.len() <= text.len() {
+            memory::ensure(text.len(), BYTES_A_BYTE)?;
             self.points.resize(text.len() + 1, 0);
             self.offsets.resize(text.len() + 1, 0);
         }
@@ -57,13 +70,23 @@ impl WordFinder {
             length += 1;
         }
         self.offsets[length] = text.len() as u32;
+        self.length = length;
         self.ends.clear();
-        segmenter.cut(&self.points[..length], &mut self.scratch, &mut self.ends)?;
+        segmenter.cut(&self.points[..length], &mut self.scratch, &mut self.ends)
+    }
 
-        let mut start = 0;
-        let ends = self.ends.iter().map(|&end| self.offsets[end as usize] as usize);
-        self.words.extend(ends.map(|end| std::mem::replace(&mut start, end)..end));
-        Ok(())
+    /// The code points of the last text.
+    #[inline]
+    pub(crate) fn points(&self) -> &[u32] {
+        &self.points[..self.length]
+    }
+
+    /// Its words.
+    #[inline]
+    pub(crate) fn words(&self) -> impl Iterator<Item = Range<usize>> {
+        let (mut start, offsets) = (0, &self.offsets[..]);
+        let ends = self.ends.iter().map(move |&end| offsets[end as usize] as usize);
+        ends.map(move |end| std::mem::replace(&mut start, end)..end)
     }
 }
 
@@ -72,25 +95,25 @@ pub(crate) fn is_blank(word: &str) -> bool {
     word.chars().all(english::is_space)
 }
 
-/// Whether text with these first bytes could start with whitespace.
+/// Each line without its LF, and the bytes from its start to the end of `block`.
 #[inline]
-pub(crate) fn may_be_blank([first, _, third]: [u8; 3]) -> bool {
-    first <= 0xE3 && (first <= b' ' || matches!(first, 0xC2 | 0xE1 | 0xE2) || third == 0x80)
+pub(crate) fn lines(mut block: &str) -> impl Iterator<Item = (&str, &[u8])> {
+    std::iter::from_fn(move || {
+        let onward = Some(block.as_bytes()).filter(|bytes| !bytes.is_empty())?;
+        prefetch_ahead(onward);
+        let (line, rest) = block.split_at(memchr::memchr(b'\n', onward).unwrap_or(block.len()));
+        block = rest.strip_prefix('\n').unwrap_or(rest);
+        Some((line, onward))
+    })
+}
+
+/// For bytes that are used in order, which the model's lookups hide from the CPU's own prefetcher.
+#[inline]
+pub(crate) fn prefetch_ahead(bytes: &[u8]) {
+    prefetch(bytes.as_ptr().wrapping_add(256));
+    prefetch(bytes.as_ptr().wrapping_add(320));
 }
 
 pub(crate) fn utf8(bytes: &[u8]) -> Result<&str> {
     simdutf8::basic::from_utf8(bytes).map_err(|_| invalid!("the text is not valid UTF-8"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn all_whitespace_may_be_blank() {
-        for space in (char::MIN..=char::MAX).filter(|&character| english::is_space(character)) {
-            let text = format!("{space}ab");
-            assert!(may_be_blank(*text.as_bytes().first_chunk().unwrap()), "{space:?}");
-        }
-    }
 }

@@ -11,18 +11,19 @@ use bestpath_support::{Error, Result, invalid, parallel};
 #[derive(Default)]
 pub(super) struct Strings {
     text: String,
-    ends: Vec<usize>,
+    /// In 32 bits, because first touching memory is a tenth of the work. Joining checks the length.
+    ends: Vec<u32>,
 }
 
 impl Strings {
     pub(super) fn push(&mut self, string: &str) {
         self.text.push_str(string);
-        self.ends.push(self.text.len());
+        self.ends.push(self.text.len() as u32);
     }
 
     /// Adds the pieces of `text` that end at `ends`.
     pub(super) fn push_adjacent(&mut self, text: &str, ends: impl Iterator<Item = usize>) {
-        self.ends.extend(ends.map(|end| self.text.len() + end));
+        self.ends.extend(ends.map(|end| (self.text.len() + end) as u32));
         self.text.push_str(text);
     }
 }
@@ -60,6 +61,9 @@ pub(super) fn join_lists(
 }
 
 fn strings<O: OffsetSizeTrait>(parts: &[&Strings], threads: usize) -> Result<ArrayRef> {
+    if parts.iter().any(|part| u32::try_from(part.text.len()).is_err()) {
+        return Err(invalid!("the result for one row exceeds 4 GiB, the limit"));
+    }
     let mut bytes = vec![0_u8; parts.iter().map(|part| part.text.len()).sum()];
     let mut offsets = vec![O::zero(); 1 + parts.iter().map(|part| part.ends.len()).sum::<usize>()];
     O::from_usize(bytes.len()).ok_or_else(too_large)?;
@@ -78,8 +82,8 @@ fn strings<O: OffsetSizeTrait>(parts: &[&Strings], threads: usize) -> Result<Arr
         || (),
         |(), (part, start, bytes, offsets)| {
             bytes.copy_from_slice(part.text.as_bytes());
-            for (offset, end) in offsets.iter_mut().zip(&part.ends) {
-                *offset = O::usize_as(start + end);
+            for (offset, &end) in offsets.iter_mut().zip(&part.ends) {
+                *offset = O::usize_as(start + end as usize);
             }
             Ok(())
         },

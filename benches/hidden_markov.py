@@ -145,7 +145,8 @@ def posteriors() -> Table:
         "Posteriors",
         "`Trellis.posteriors` on random scores, and its speed over the faster of hmmlearn's two "
         "implementations: through `predict_proba`, and through its private kernels with only the "
-        "exponential and the normalisation around them.",
+        "exponential and the normalisation around them. With 4 states it falls short of the 4x "
+        "target: each step waits for the one before, and hmmlearn has little to do.",
         ["K", "steps", "time for each step", "over `predict_proba`", "over the kernels"],
     )
     rng = np.random.default_rng(0)

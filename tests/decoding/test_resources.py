@@ -108,15 +108,15 @@ def test_a_forked_child_can_use_threads():
 )
 def test_ctrl_c_stops_a_long_call(call):
     trellis = random_problem(500, 0).trellis()
-    previous = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    previous = signal.signal(signal.SIGPROF, signal.default_int_handler)
     started = time.process_time()
-    signal.setitimer(signal.ITIMER_VIRTUAL, 0.05)
+    signal.setitimer(signal.ITIMER_PROF, 0.05)
     try:
         with pytest.raises(KeyboardInterrupt):
             call(trellis)
     finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, previous)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, previous)
     assert time.process_time() - started < 1
 
 

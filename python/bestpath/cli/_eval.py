@@ -64,9 +64,10 @@ def _evaluate_hmm(path: str, arguments: Namespace) -> None:
         numbers = {name.lower(): at for at, name in enumerate(names)}
         numbers |= {name: at for at, name in enumerate(names)}
         for gold in filter(None, dict.fromkeys(found.states)):
-            if gold not in numbers and gold.lower() not in numbers:
+            spelling = gold if gold in numbers else gold.lower()
+            if spelling not in numbers:
                 raise ValueError(f"the model has no state {gold!r}; it has {', '.join(names)}")
-            numbers.setdefault(gold, numbers.get(gold.lower(), -1))
+            numbers[gold] = numbers[spelling]
         pairs = zip(found.states, model.predict(X, found.lengths).tolist(), strict=True)
         if hits := [numbers[gold] == state for gold, state in pairs if gold is not None]:
             print(f"accuracy: {sum(hits) / len(hits):.2%} of {len(hits):,} known states")

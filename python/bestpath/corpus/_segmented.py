@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from .._files import read_lines, source_name
 from ._conllu import is_conllu, parse_conllu
+from ._table import SAMPLE_LINES
 from ._tagged import parse_tagged, peek_data
 
 if TYPE_CHECKING:
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
 
     from .._files import Source
 
-_SAMPLE_LINES = 200
 _PLACE_IN_WORD = re.compile(r"[BMIES]\d?([-_]\w+)?", re.IGNORECASE)
 # B2 and B3 are the second and third characters of a word.
 _STARTS_WORD = re.compile(r"[BS]([-_]\w+)?", re.IGNORECASE)
@@ -46,7 +46,7 @@ def read_segmented(source: Source, *, encoding: str | None = None) -> Iterator[l
 def parse_segmented(lines: Iterator[str], source: Source) -> Iterator[list[str]]:
     """The sentences of these lines, in the form that the first ones have."""
     first, lines = peek_data(lines)
-    head = list(islice(lines, _SAMPLE_LINES))
+    head = list(islice(lines, SAMPLE_LINES))
     rows = [line.split() for line in head if line.strip() and not line.startswith("#")]
     lines = chain(head, lines)
     if is_conllu(first):
@@ -94,7 +94,7 @@ def _has_tag_column(rows: list[list[str]]) -> bool:
 
 
 def _untagged(sentences: Iterator[list[tuple[str, str]]], source: Source) -> Iterator[list[str]]:
-    head = list(islice(sentences, _SAMPLE_LINES))
+    head = list(islice(sentences, SAMPLE_LINES))
     pairs = list(chain.from_iterable(head))
     by_character = sum(len(word) == 1 for word, _ in pairs) > _MOST * len(pairs)
     other_tags = {tag for _, tag in pairs if not _PLACE_IN_WORD.fullmatch(tag)}

@@ -49,6 +49,13 @@ pub fn append_code_points(text: &Bound<'_, PyString>, buffer: &mut Vec<u32>) -> 
     Ok(())
 }
 
+/// The code points of `value`, which is called `name()` if it is not a string.
+pub fn code_points(value: &Bound<'_, PyAny>, name: impl FnOnce() -> String) -> PyResult<Vec<u32>> {
+    let mut points = Vec::new();
+    append_code_points(expect_text(value, name)?, &mut points)?;
+    Ok(points)
+}
+
 /// `text[span]`, given the code points of `text`.
 #[inline]
 pub fn token<'py>(

@@ -7,7 +7,7 @@ use bestpath_support::{Result, invalid, memory, prefetch};
 use bestpath_tag::english;
 
 /// About what finding and writing out the words needs for each byte of text.
-const BYTES_A_BYTE: usize = 32;
+pub(crate) const BYTES_A_BYTE: usize = 32;
 
 /// How a text is split into words.
 #[derive(Clone, Copy)]
@@ -59,7 +59,6 @@ pub(crate) struct Cutter {
 impl Cutter {
     pub(crate) fn cut(&mut self, segmenter: &Segmenter, text: &str) -> Result<()> {
         if self.points.len() <= text.len() {
-            memory::ensure(text.len(), BYTES_A_BYTE)?;
             self.points.resize(text.len() + 1, 0);
             self.offsets.resize(text.len() + 1, 0);
         }

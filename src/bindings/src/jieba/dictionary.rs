@@ -7,7 +7,7 @@ use pyo3::types::{PyBytes, PyList, PyString};
 use super::model::Model;
 use super::pair::Pair;
 use crate::errors::OrRaise;
-use crate::text::{append_code_points, expect_text, token};
+use crate::text::{self, token};
 use crate::workspace::{Slot, ensure_tuples, process, tokens};
 
 type Words = Arc<bestpath_jieba::Dictionary>;
@@ -201,9 +201,7 @@ fn mode(search: bool, hmm: &Bound<'_, PyAny>) -> PyResult<Mode> {
 }
 
 fn code_points(word: &Bound<'_, PyAny>) -> PyResult<Vec<u32>> {
-    let mut points = Vec::new();
-    append_code_points(expect_text(word, || "word".into())?, &mut points)?;
-    Ok(points)
+    text::code_points(word, || "word".into())
 }
 
 fn rows<'py>(

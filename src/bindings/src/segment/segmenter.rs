@@ -4,10 +4,11 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBytes, PyList};
 
 use super::cutting::{WORKSPACE, cut_batch};
-use super::words::{code_points, listings};
+use super::words::listings;
 use crate::errors::OrRaise;
 use crate::gil::detach;
 use crate::store::Container;
+use crate::text::code_points;
 use crate::workspace::{Workspace, ensure_tuples, process, tokens};
 
 type CandidateFields = (usize, usize, f64, f64, Option<usize>, bool);

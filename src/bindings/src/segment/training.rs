@@ -4,9 +4,10 @@ use bestpath_segment::TrainingOptions;
 use pyo3::prelude::*;
 
 use super::Segmenter;
-use super::words::{code_points, listings};
+use super::words::listings;
 use crate::errors::OrRaise;
 use crate::gil::detach;
+use crate::text::code_points;
 
 #[pyclass(frozen, module = "bestpath._core.segment")]
 pub struct Corpus(bestpath_segment::Corpus);

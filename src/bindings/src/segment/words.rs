@@ -4,14 +4,7 @@ use bestpath_segment::{Listing, check_word};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
-use crate::text::{append_code_points, expect_text};
-
-/// The code points of `value`, which is called `name()` if it is not a string.
-pub fn code_points(value: &Bound<'_, PyAny>, name: impl FnOnce() -> String) -> PyResult<Vec<u32>> {
-    let mut points = Vec::new();
-    append_code_points(expect_text(value, name)?, &mut points)?;
-    Ok(points)
-}
+use crate::text::code_points;
 
 /// Reads `(word, count, tag)` tuples, which came from the argument `name`.
 pub fn listings(entries: &Bound<'_, PyAny>, name: &str) -> PyResult<Vec<Listing>> {

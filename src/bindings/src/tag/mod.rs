@@ -9,11 +9,11 @@ use bestpath_tag::{Scratch, Search, Tag};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyString};
 
-use self::words::{BYTES_A_WORD, Words, code_points, iterate, readable};
+use self::words::{BYTES_A_WORD, Words, iterate, readable};
 use crate::errors::OrRaise;
 use crate::gil::detach;
 use crate::store::Container;
-use crate::text::expect_text;
+use crate::text::{code_points, expect_text};
 
 /// Up to this many words, a call keeps the GIL and leaves its memory for the next one.
 const SHORT: usize = 256;
@@ -181,7 +181,7 @@ impl Tagger {
 /// Whether each stretch of lines is Chinese, and its length in characters.
 #[pyfunction]
 fn by_language(text: &Bound<'_, PyAny>) -> PyResult<Vec<(bool, usize)>> {
-    let text: String = readable(&code_points(expect_text(text, || "text".into())?)?).collect();
+    let text: String = readable(&code_points(text, || "text".into())?).collect();
     let stretches = bestpath_tag::by_language(&text);
     Ok(stretches.map(|(chinese, stretch)| (chinese, stretch.chars().count())).collect())
 }

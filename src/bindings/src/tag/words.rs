@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyFrozenSet, PyList, PySet, PyString};
 
 use crate::errors::OrRaise;
-use crate::text::{append_code_points, expect_text, token};
+use crate::text::{code_points, expect_text, token};
 
 /// About what a word's copy and its place in the result need.
 pub const BYTES_A_WORD: usize = 150;
@@ -79,7 +79,7 @@ impl Words {
 
     /// Fills an empty `self` with the words of English text.
     pub fn tokenize(&mut self, text: &Bound<'_, PyString>) -> PyResult<()> {
-        let code_points = code_points(text)?;
+        let code_points = code_points(text, || "text".into())?;
         self.text.extend(readable(&code_points));
         let (mut bytes, mut characters) = (0, 0);
         let mut index_of = |byte: usize| {
@@ -94,12 +94,6 @@ impl Words {
         }
         Ok(())
     }
-}
-
-pub fn code_points(text: &Bound<'_, PyString>) -> PyResult<Vec<u32>> {
-    let mut code_points = Vec::new();
-    append_code_points(text, &mut code_points)?;
-    Ok(code_points)
 }
 
 /// One character for each code point, lone surrogates included.

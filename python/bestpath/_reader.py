@@ -57,11 +57,11 @@ class _Unclaimed(Exception):
 class Reading:
     """One format's single pass over a file, which has reached `line`.
 
-    `top` has the first lines, and `head` those of them that are not empty. The `format` is
-    `declared` if the caller named it.
+    `top` has the first lines, and `head` the evidence: those of them that are not empty and could
+    be no comment, less any `mark_up`. The `format` is `declared` if the caller named it.
     """
 
-    format, declared = "", False
+    format, declared, mark_up = "", False, re.compile("^$")
 
     def __init__(
         self, source: "Source", encoding: str | None, reader: str = "", column: Choice = None
@@ -70,9 +70,11 @@ class Reading:
         # Files that were joined have byte-order marks inside.
         lines = split_lines(block.replace(BOM_UTF8, b"") for block in read_blocks(source, encoding))
         self.top = list(islice(lines, SAMPLE))
-        self.head = list(filter(str.strip, self.top))
+        texts = [self.mark_up.sub("", line) for line in self.top]
+        self.head = [text for text in texts if not re.match(r"\s*(#|```|$)", text)]
+        self.head = self.head or list(filter(str.strip, texts))
         self.unread: Iterator[str] = chain(self.top, lines)
-        self.line = self.top.index(self.head[0]) + 1 if self.head else 1
+        self.line = texts.index(self.head[0]) + 1 if self.head else 1
         self.left_out: dict[tuple[str, str], LeftOut] = {}
         for number, line in enumerate(self.top, 1):
             if "\0" in line:
@@ -178,7 +180,7 @@ class Reading:
 
 def read(
     file: File, format: str | None, *tiers: Formats[File, Item], expected: str = "text"
-) -> tuple[Iterable[Item], Reading]:
+) -> tuple[Iterable[Item], File]:
     """The items of `format`, or those that the formats agree on, with their reading.
 
     A tier of formats runs only if none before it claims the file, and the last only by name. The

@@ -51,7 +51,9 @@ def conllu(*sentences):
         conllu(["今天", "下雨"], ["我们", "不", "去"]),
     ],
 )
-def test_forms_of_segmented_text(text):
+@pytest.mark.parametrize("top", ["", "# first draft\n"])
+def test_forms_of_segmented_text(text, top):
+    text = top + text
     assert list(read_segmented(io.StringIO(text))) == [["今天", "下雨"], ["我们", "不", "去"]]
 
 
@@ -75,6 +77,13 @@ def test_a_latin_word_between_slashes_is_not_a_tag():
         ("1\t今天 下雨\n2\t我们 不 去\n", "quotes or columns"),
         ("今天下雨\tB E B E\n我们去\tB E S\n", "quotes or columns"),
         ("打开 App\n连接 App\n", 'spaces.* conll.*format="spaces"'),
+        (
+            "他说今天下雨所以带了 iPad 去图书馆看书。\n下午我们一起回到宿舍写作业和论文。\n" * 2,
+            "expected spaces between the words",
+        ),
+        ("雨\t名詞,一般,*\nが\t助詞,格助詞,一般\nEOS\n", "quotes or columns"),
+        ("A.1: Dogs/NNS bark/VBP\nB.2: Cats/NNS purr/VBP\n", "line 1: expected word/TAG"),
+        ("[ Dogs/NNS ]\nbark/VBP\n[ Cats/NNS ]\n", "line 1: expected word/TAG"),
         ("李 B-PER\n明 I-PER\n来 O\n了 O\n", "outside names"),
     ],
 )

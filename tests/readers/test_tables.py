@@ -72,6 +72,9 @@ def test_other_clocks_give_the_order(text, values):
         "12月 2023|1月 2024|2月 2024|3月 2024",
         "2023년 12월|2024년 1월|2024년 2월|2024년 3월",
         "FY2021|FY2022|FY2023|FY2024",
+        "mai 2024|juin 2024|juillet 2024|août 2024",
+        "28 de enero de 2024|25 de febrero de 2024|24 de marzo de 2024|21 de abril de 2024",
+        "8-Mär-24|9-Mär-24|10-Mär-24|11-Mär-24",
     ],
 )
 def test_dates_in_other_languages_give_the_order(dates, direction):
@@ -79,11 +82,11 @@ def test_dates_in_other_languages_give_the_order(dates, direction):
     assert read("when;x\n" + "".join(rows[::direction])).values.ravel().tolist() == [3, 1, 4, 2]
 
 
-@pytest.mark.parametrize("spelling", ["{} mars 2024", "{}-Mär-24"])
+@pytest.mark.parametrize("spelling", ["{} lokakuuta 2024", "{}-bře-24"])
 def test_unread_dates_whose_days_fall_are_refused(spelling):
     rows = [f"{spelling.format(day)};{x}\n" for day, x in [(8, 3), (9, 1), (10, 4)]]
     assert read("when;x\n" + "".join(rows)).rows is None
-    with pytest.raises(ValueError, match=r"line 2: '10.*can't be read as a date.*newest first"):
+    with pytest.raises(ValueError, match=r"line 2: '10.*no month that can be read.*order"):
         read("when;x\n" + "".join(rows[::-1]))
 
 
@@ -103,6 +106,24 @@ def test_series_stacked_under_a_column_of_text(spelling, direction):
     with pytest.raises(ValueError, match=r"""line 3: 'Ford'.*sequence_column="firm"$"""):
         read(in_turns)
     assert read(in_turns, sequence_column="firm").values.tolist() == found.values.tolist()
+
+
+def test_series_stacked_under_a_column_of_codes():
+    rows = [f"{firm},{2020 + n},{firm * n}.5\n" for firm in (7, 8, 9) for n in range(4)]
+    found = read("firm,year,x\n" + "".join(rows))
+    assert (found.names, found.lengths, found.columns) == (["7", "8", "9"], [4, 4, 4], ["x"])
+    assert left_out(found)["firm",] == "it names the sequences"
+
+
+def test_a_level_that_changes_seldom_names_no_sequences():
+    rows = [f"{n % 24},{20 + n // 100},{n % 7}.5\n" for n in range(300)]
+    found = read("hour,setting,x\n" + "".join(rows))
+    assert (found.lengths, found.columns) == ([300], ["setting", "x"])
+
+
+def test_years_in_no_order_reverse_nothing():
+    years = [1970, 1968, 1971, 1969, 1967, 1972, 1966, 1973, 1971]
+    assert read("year,x\n" + "".join(f"{year},1.5\n" for year in years)).rows is None
 
 
 @pytest.mark.parametrize(
@@ -145,6 +166,7 @@ def test_dates_whose_order_is_in_doubt_are_refused():
         ),
         ('Date,Open,Vol\n"3/6/2024","1,013.5","1.5K"\n"3/5/2024","12.5",""\n', ["Open", "Vol"]),
         ("date,price,volume\n-,$,-\n2024-03-01,10.5,1\n2024-03-04,10.1,3\n", ["price", "volume"]),
+        ("Mg,Na,K\n4.5,13.6,0.1\n3.6,13.9,0.5\n", ["Mg", "Na", "K"]),
         ("a b c\n1 2.5 3\n4 1.5 2\n2 2 2\n", ["a", "b", "c"]),
         ("land,code,1960,1961\nPeru,PE,1.5,2\nChad,TD,2.5,3\n", ["1960", "1961"]),
     ],

@@ -91,7 +91,7 @@ def _slashed(reading: Parser) -> list[Entry]:
             raise reading.error(f"expected one word/tag, found {line!r}")
         return reading.entry(word, tag)
 
-    pairs = [split(line) for line in reading.head if not is_comment(line)]
+    pairs = list(map(split, reading.head))
     has_some = 10 * sum(tag in CHINESE and not word.isascii() for word, tag in pairs) > len(pairs)
     reading.claim(has_some or most(tag for _, tag in pairs))
     return _by_line(reading, parse)
@@ -105,7 +105,7 @@ def _hanlp(reading: Parser) -> list[Entry]:
         return reading.entry(*line.split()) if has_pairs(line) else reading.spaced(line)
 
     # Between Latin words, as in `machine learning 5`, only a known tag is evidence.
-    lines = [line for line in reading.head if len(line.split()) > 1 and not is_comment(line)]
+    lines = [line for line in reading.head if len(line.split()) > 1]
     signs = (has_pairs(one) and (one.split()[1] in CHINESE or not one.isascii()) for one in lines)
     reading.claim(most(signs) and not any("\t" in line for line in lines))
     return _by_line(reading, parse)

@@ -51,7 +51,7 @@ def _separator(reading: Reading) -> str:
     """Words can hold commas, so one counts only where fields follow it."""
     # Less the commas of `12,500` and of `云杉 1,200 n`.
     lines = [re.sub(r"(^| )\d+(,\d{3})+( |$)", " 1 ", line) for line in reading.head]
-    lines = [line for line in lines if line.strip(f"{_MARKS} ") and not is_comment(line)]
+    lines = [line for line in lines if line.strip(f"{_MARKS} ")]
     if mark := separator(lines, "\t") or separator(lines, _MARKS, _has_fields):
         return mark
     for mark in _MARKS:

@@ -84,7 +84,7 @@ class Parser(Reading):
             self._fractions.append((self.line, counts[0]))
 
         if not word:
-            problem = f"there is no word for {' '.join(fields)!r}"
+            problem = "there is no word in the column of words"
         elif self.format == "tsv" and re.fullmatch(r'"\w[^"]*', word) and (tags or not counts):
             problem = f"the quote in {word!r} is not closed"
         elif len(tags) > 1 and not counts:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import chain, groupby, pairwise
 from typing import TYPE_CHECKING
 
-from .._reader import Reading, most, read
-from .table import ONLY_WORDS, Tokens, conll, text_lines
-from .tagged import ANY_MARK_UP, SPECIFIC, TAGGED_FORMATS, Sentences
+from .._reader import most, read
+from .lines import Corpus, Tokens
+from .table import conll
+from .tagged import SPECIFIC, TAGGED_FORMATS, Sentences
 from .tags import HAN, PLACE
 
 if TYPE_CHECKING:
@@ -19,11 +20,10 @@ Words = Iterator[str | None]  # `None` or an empty word stands between sentences
 
 _TAGGED = {**SPECIFIC, "conll": conll}
 _PLACES = "B, M, E or S for each character"
-# A quote, a comma, a tree's label or a tag in brackets clings to the line's first word, or one tab
-# parts the sentence from its number or its labels.
+# A quote, a separator or a tag clings to a word, a bracket to a tree's label, or one tab parts the
+# sentence from its number or its labels.
 _OTHER_FORM = re.compile(
-    rf"""[\[{{]?["']{HAN}|\{{"|[^,\s]*,"?{HAN}|\( ?\(?[A-Z]+ |\S*{HAN}[(\\][A-Za-z]"""
-    r"|(?=.* )[^\t]+\t[^\t]+$"
+    rf"""["',;:/|-]{HAN}|{HAN}[(\\][A-Za-z]|^{{"|^\( ?\(?[A-Z]+ |^(?=.* )[^\t]+\t[^\t]+$"""
 )
 
 
@@ -36,19 +36,20 @@ def read_segmented(
         source: a path or an open file, gzipped or not.
         format: one of `SEGMENTED_FORMATS`; by default, the one that fits.
     """
-    file = Reading(source, encoding, "corpus.read_segmented", ONLY_WORDS)
+    file = Corpus(source, encoding, "corpus.read_segmented")
+    file.wants_tags = False
     general = {"separated": _separated}, {"words": _word_a_line}, {"spaces": _spaces}
     named = {"tsv": _untagged, "bmes": _bmes}
     return Sentences(*read(file, format, dict.fromkeys(_TAGGED, _untagged), *general, named))
 
 
-def _bmes(reading: Reading) -> Words:
+def _bmes(reading: Corpus) -> Words:
     tokens, inner = read(reading, None, _TAGGED, {}, expected=_PLACES)
     reading.left_out = inner.left_out
     return _joined(inner, iter(tokens))
 
 
-def _untagged(reading: Reading) -> Words:
+def _untagged(reading: Corpus) -> Words:
     """The words, which are put together if they are characters whose tags give their places."""
     head, tokens = reading.ahead(_TAGGED.get(reading.format, conll)(reading))
     pairs = [pair for _, pair in head if pair]
@@ -58,7 +59,7 @@ def _untagged(reading: Reading) -> Words:
     return (pair[0] if pair else None for pair in tokens)
 
 
-def _joined(reading: Reading, tokens: Tokens) -> Words:
+def _joined(reading: Corpus, tokens: Tokens) -> Words:
     word = ""
     for pair in chain(tokens, [None]):
         character, tag = pair or ("", "S")
@@ -74,10 +75,10 @@ def _joined(reading: Reading, tokens: Tokens) -> Words:
             word = ""
 
 
-def _lines(reading: Reading) -> Iterator[str]:
+def _lines(reading: Corpus) -> Iterator[str]:
     """Only lines at the top can be comments: lower down, `#` may start a sentence."""
-    top = next((at for at, line in enumerate(reading.head) if not re.fullmatch("# [^#]*", line)), 0)
-    return text_lines(reading, reading.head[:top].__contains__, ANY_MARK_UP)
+    first = reading.line
+    return reading.text(lambda line: reading.line < first and re.fullmatch("# [^#]*", line))
 
 
 def _are_short(words: list[str]) -> bool:
@@ -85,7 +86,7 @@ def _are_short(words: list[str]) -> bool:
     return sum(map(len, words)) <= 3 * len(words)
 
 
-def _separated(reading: Reading) -> Words:
+def _separated(reading: Corpus) -> Words:
     """A mark stands between all the words, with or without spaces around it."""
     gaps = [a[-1] + b[0] for line in reading.head for a, b in pairwise(line.split())]
     text = " ".join(reading.head)
@@ -96,8 +97,8 @@ def _separated(reading: Reading) -> Words:
     return chain.from_iterable([*line.replace(mark, " ").split(), None] for line in _lines(reading))
 
 
-def _word_a_line(reading: Reading) -> Words:
-    words = [line.strip() for line in reading.head if not line.startswith("# ")]
+def _word_a_line(reading: Corpus) -> Words:
+    words = [line.strip() for line in reading.head]
     sizes = [len(list(group)) for filled, group in groupby(reading.top, bool) if filled]
     are_words = _are_short(words) or most(map(str.isascii, words))
     are_single = all(len(word.split()) == 1 for word in words)
@@ -105,12 +106,13 @@ def _word_a_line(reading: Reading) -> Words:
     return map(str.strip, _lines(reading))
 
 
-def _spaces(reading: Reading) -> Words:
+def _spaces(reading: Corpus) -> Words:
     lines = [line.strip() for line in reading.head]
-    unspaced = [line for line in lines if len(line.split()) == 1]
-    is_long = len(unspaced) > 0.8 * len(lines) and sum(map(len, unspaced)) > 7 * len(unspaced)
-    is_other = len(unspaced) < len(lines) and most(map(_OTHER_FORM.match, lines))
-    if lines and (is_other or is_long or unspaced == lines) and not reading.declared:
+    is_spaced = any(len(line.split()) > 1 for line in lines)
+    is_other = is_spaced and most(map(_OTHER_FORM.search, lines))
+    # Raw text has spaces too, around its Latin words, but its clauses are longer than words.
+    is_raw = sum(len(run) - 4 for run in re.findall(f"{HAN}+", " ".join(lines))) > 20
+    if lines and (is_other or is_raw or not is_spaced) and not reading.declared:
         cause = "the lines have quotes or columns, as CSV and JSON do; " * is_other
         problem = "expected spaces between the words, as in 今天 下雨; to insist, name the format"
         raise reading.error(cause + problem, format="spaces")

@@ -1,52 +1,32 @@
 """Corpora with a word on each line: CoNLL's columns, and tables with or without a header."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 from operator import eq
 from statistics import multimode
 
-from .._reader import MARK_UP, Reading, Row, between_tabs, filled_width, most, separator
+from .._reader import Row, between_tabs, filled_width, most, separator
 from .conllu import COLUMNS, is_conllu
+from .lines import MARK_UP_LINE, Corpus, Tokens
 from .tags import PLACE, headings, is_known
 
-Tokens = Iterator[tuple[str, str] | None]  # Each word with its tag, and `None` between sentences.
 
-ONLY_WORDS = "\0"  # As a choice of column: no tags are wanted, but for characters' places in words.
-XML_TAG = r"(?!<unk>)<(/?\w+|\w+ [^<>]*=[^<>]*)>"
-MARK_UP_LINE = re.compile(rf"^\s*(-DOCSTART-.*|{XML_TAG}( ?[!-;?-~]* ?{XML_TAG})*\s*)$", re.ASCII)
-
-
-def text_lines(
-    reading: Reading, is_comment: Callable[[str], object], mark_up: re.Pattern[str] = MARK_UP_LINE
-) -> Iterator[str]:
-    """The lines, less their `mark_up`. A comment ends a sentence, as an empty line does."""
-    last = 0
-    for line in reading.lines(is_comment):
-        if last + 1 < (last := reading.line):
-            yield ""
-        if ("<" in line or "-" in line) and (found := mark_up.search(line)):
-            reading.leave(MARK_UP, reading.line, found[0].strip())
-            yield mark_up.sub("", line)
-        else:
-            yield line
-
-
-def conll(reading: Reading) -> Tokens:
+def conll(reading: Corpus) -> Tokens:
     """Columns between tabs or, on a line without any, spaces."""
     reading.claim(not is_conllu(reading.head))
-    lines = text_lines(reading, _is_comment)
+    lines = reading.text(_is_comment, MARK_UP_LINE)
     rows = (between_tabs(line) if "\t" in line.strip() else line.split() for line in lines)
     return _tokens(reading, rows, typed=True)
 
 
-def csv(reading: Reading) -> Tokens:
+def csv(reading: Corpus) -> Tokens:
     """Columns between commas or semicolons, unlike the commas of `1,000 NUM` and `a/X ,/,`."""
-    lines = [line for line in reading.head if not re.match("[,; ]*$|[#,;] ", line)]
+    lines = [line for line in reading.head if not re.match("[,; ]*$|[,;] ", line)]
     is_bare = re.compile(r" ?[^\s/]+ *").fullmatch
     mark = separator(lines, ";,", lambda row: any(map(is_bare, row[1:])))
     reading.claim(mark and not separator(lines, "\t"))
-    rows = reading.word_rows(text_lines(reading, _is_comment), mark or ",")
+    rows = reading.word_rows(reading.text(_is_comment, MARK_UP_LINE), mark or ",")
     return _tokens(reading, rows, typed=False)
 
 
@@ -62,8 +42,8 @@ def _is_label(cell: str) -> bool:
     return is_known(cell) or bool(re.fullmatch(r"[A-Z][-\w]{0,3}|[!-/:-`]+", cell) and cell != "=")
 
 
-def _tokens(reading: Reading, rows: Iterator[list[str]], typed: bool) -> Tokens:
-    """The sentences end at empty rows or, if a column names them, where that changes."""
+def _tokens(reading: Corpus, rows: Iterator[list[str]], typed: bool) -> Tokens:
+    """The sentences end at empty rows, unless a header names their column, and by their numbers."""
 
     def is_header(cells: list[str]) -> bool:
         found = headings(cells)
@@ -72,7 +52,7 @@ def _tokens(reading: Reading, rows: Iterator[list[str]], typed: bool) -> Tokens:
         has_more = "tag" in found or column in cells or ("sentence" in found and not wants_tags)
         return "word" in found and has_more and not is_prose
 
-    column, wants_tags = reading.column, reading.column != ONLY_WORDS
+    column, wants_tags = reading.column, reading.wants_tags
     head, rows = reading.ahead(rows)
     names = reading.take_header(head, is_header, lambda cells: any(map(is_known, cells[1:]))) or []
     named = headings(names)
@@ -86,10 +66,11 @@ def _tokens(reading: Reading, rows: Iterator[list[str]], typed: bool) -> Tokens:
             head, rows = reading.ahead(list(filter(None, cells)) for cells in rows)
         width, word, tag = _bare_layout(reading, head)
     labels, by, restart = names or [""] * width, named.get("sentence"), None
-    if word and not names and all(any(cells) for _, cells in head):  # Only numbers part sentences.
-        numbers = [cells[0] for _, cells in head]
-        by, restart = (0, None) if most(map(eq, numbers, numbers[1:])) else (None, numbers[0])
-    if column not in (None, ONLY_WORDS, *COLUMNS) or column in [name.lower() for name in names]:
+    if word and not names:  # The numbers are those of the sentences, or start again in each.
+        numbers = [cells[0] for _, cells in head if cells and cells[0].isdecimal()]
+        is_shared = most(map(eq, numbers, numbers[1:]))
+        by, restart = (0, None) if is_shared else (None, min(numbers, key=float))
+    if column not in (None, *COLUMNS) or column in [name.lower() for name in names]:
         tag = reading.find_column(labels, column or 0)
     for at in set(range(width)) - {word, tag, by} if wants_tags else ():
         reading.leave_column("neither the words nor the chosen tags", labels[at] or str(at + 1))
@@ -99,7 +80,7 @@ def _tokens(reading: Reading, rows: Iterator[list[str]], typed: bool) -> Tokens:
         for cells in rows:
             # In two columns, `,,,` is no empty row but an unquoted comma with the Penn tag for one.
             if not any(cells) and (len(cells), width, typed) != (4, 2, False):
-                yield from [None] * (by is None)
+                yield from [None] * ("sentence" not in named)
                 continue
             if len(cells) < least or any(cells[width:]) or not (cells[word] and cells[tag]):
                 problem = f"expected a word and a tag in {width} columns, found {' '.join(cells)!r}"
@@ -112,7 +93,7 @@ def _tokens(reading: Reading, rows: Iterator[list[str]], typed: bool) -> Tokens:
     return tokens()
 
 
-def _bare_layout(reading: Reading, head: list[Row]) -> tuple[int, int, int]:
+def _bare_layout(reading: Corpus, head: list[Row]) -> tuple[int, int, int]:
     """The width, and the places of the word, which is first or after its number, and its tag."""
     filled = [cells for _, cells in head if any(cells)]
     width = max(2, min(multimode(map(filled_width, filled)), default=2))
@@ -128,7 +109,7 @@ def _bare_layout(reading: Reading, head: list[Row]) -> tuple[int, int, int]:
     repeating = [at for at in tags if 2 * len(set(columns[at])) <= len(rows)]
     first = columns[tags[0]]
 
-    if reading.column == ONLY_WORDS:  # Lines of a few words are just as wide, so it takes evidence.
+    if not reading.wants_tags:  # Lines of a few words are just as wide, so it takes evidence.
         is_closed = any(sum(map(is_known, columns[at])) >= 0.8 * len(filled) > 1 for at in tags)
         is_coded = "".join(first).isascii() and not most(map(str.isascii, columns[word]))
         is_grouped = len(filled) < len(head) < 2 * len(filled) and len(rows) >= 0.9 * len(filled)
@@ -140,7 +121,7 @@ def _bare_layout(reading: Reading, head: list[Row]) -> tuple[int, int, int]:
         return width, word, (_places(head, word) or tags)[0]
     if reading.column in (None, *COLUMNS):
         reading.claim(width == 2 or tags[0] in repeating or most(map(_is_label, first)))
-        tabs = ["\t" in line.strip() for line in reading.head if line.lstrip()[0] not in "#-<`"]
+        tabs = ["\t" in line.strip() for line in reading.head]
         if tabs[:1] == [False] and most(tabs[1:]):
             raise reading.error("it has no tab, unlike the other lines; start a title with '# '")
         if most(" " in tag for tag in first):

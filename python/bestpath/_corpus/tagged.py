@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from .._reader import Choice, Item, LeftOut, Reading, most, read
 from .conllu import COLUMNS, is_conllu, parse_conllu
-from .table import MARK_UP_LINE, ONLY_WORDS, XML_TAG, Tokens, conll, csv, text_lines
+from .lines import Corpus, Tokens
+from .table import conll, csv
 from .tags import is_known
 
 if TYPE_CHECKING:
@@ -15,10 +16,7 @@ if TYPE_CHECKING:
 
 TAGGED_FORMATS = ("conllu", "word/tag", "conll", "tsv", "csv")
 
-# People's Daily starts a line with its id, and gives some words their pinyin: `地{de5}/u`.
-_START = rf"^\s*(\d{{8}}-\d\d-\d{{3}}-\d{{3}}(/m)?(\s|$)|{XML_TAG}(\s|(?=[^ -~])))"
-ANY_MARK_UP = re.compile(rf"{MARK_UP_LINE.pattern}|{_START}|</\w+>\s*$", re.ASCII)
-_PINYIN = re.compile(r"(?<=.)\{[a-z\d]+\}$")
+_PINYIN = re.compile(r"(?<=.)\{[a-z\d]+\}$")  # As in People's Daily's `地{de5}/u`.
 
 
 class Sentences(Iterator[list[Item]]):
@@ -54,44 +52,43 @@ def read_tagged(
             column by name or by number, counted from 1 (by default, its first column of tags).
         format: one of `TAGGED_FORMATS`; by default, the one that fits.
     """
-    file = Reading(source, encoding, "corpus.read_tagged", column)
+    file = Corpus(source, encoding, "corpus.read_tagged", column)
     tiers = SPECIFIC, {"conll": conll}, {"tsv": conll}
     expected = "word/TAG, or a word and its tag on each line"
     return Sentences(*read(file, format, *tiers, expected=expected))
 
 
-def _conllu(reading: Reading) -> Tokens:
+def _conllu(reading: Corpus) -> Tokens:
     reading.claim(is_conllu(reading.head) or not reading.head)
     column = str(reading.column).lower()
     name = {"none": "upos", "4": "upos", "5": "xpos"}.get(column, column)
-    if name not in (*COLUMNS, ONLY_WORDS):
+    if name not in COLUMNS:
         raise reading.error(f"CoNLL-U has no tags in {column!r}; choose some", 0, column="xpos")
 
     def tokens() -> Tokens:
         for one in parse_conllu(reading.unread, reading.name):
-            tags = ["_"] * len(one.rows) if name == ONLY_WORDS else one.tags(name)
+            tags = one.tags(name) if reading.wants_tags else ["_"] * len(one.rows)
             yield from [*zip(one.words, tags, strict=False), None]
 
     return tokens()
 
 
-def _marked(reading: Reading) -> Tokens:
+def _marked(reading: Corpus) -> Tokens:
     """A sentence a line, as in `Dogs/NOUN bark/VERB`; `_`, `#` or `|` may stand for the slash."""
-    lines = (ANY_MARK_UP.sub("", line) for line in reading.head if line[:2] != "# ")
-    rows = list(filter(None, map(str.split, lines)))
-    sample = [token for row in rows for token in row]
+    sample = [token for line in reading.head for token in line.split() if token.strip("[]=")]
+    lines = len(reading.head)
     mark = max("/_#|", key=lambda mark: sum(mark in token[1:-1] for token in sample))
-    reading.claim(most(mark in one[1:] for one in sample) and most(mark in row[0] for row in rows))
-    if reading.column == ONLY_WORDS:  # As `今天/t` and `今天/时间 下雨/动词`, not `今天/下雨/OK`.
+    reading.claim(most(mark in token[1:] for token in sample))
+    if not reading.wants_tags:  # As `今天/t` and `今天/时间 下雨/动词`, not `今天/下雨/OK`.
         tags = [token[1:].partition(mark)[2] for token in sample]
-        are_single = len(sample) > len(rows) and most(tag and mark not in tag for tag in tags)
+        are_single = len(sample) > lines and most(tag and mark not in tag for tag in tags)
         reading.claim(are_single or most(map(is_known, tags)))
     elif reading.column not in (None, *COLUMNS):
         raise reading.error(f"word{mark}TAG text has no column {reading.column!r}", 0)
-    is_listed = len(sample) == len(rows) and reading.head != reading.top  # A word a line.
+    is_listed = len(sample) == lines and not all(map(str.strip, reading.top))  # A word a line.
 
     def tokens() -> Tokens:
-        for line in text_lines(reading, lambda line: mark not in line.split()[0][1:], ANY_MARK_UP):
+        for line in reading.text(lambda line: mark not in line.split()[0][1:]):
             for token in (row := _without_brackets(line, mark) if "]" in line else line.split()):
                 word, _, tag = token.rpartition(mark)
                 if not (word and tag):

@@ -1,7 +1,7 @@
 """Cells that are kept as compact text, and parsed into arrays once their use is known."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from itertools import chain, islice
@@ -16,6 +16,7 @@ from .cells import is_date, is_missing, is_number, number
 
 Floats = NDArray[np.float64]
 Places = NDArray[np.intp]
+Groups = Sequence[Any]  # The rows of each sequence: an array of them, or a slice of them all.
 
 CHUNK, JOINT = 512, "\r"  # A column joins so many cells into each string. No cell has a CR.
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 
 from .._reader import Reading, Row, filled_width, most, separator
-from .cells import is_number, is_text
+from .cells import is_missing, is_number, is_text
 from .columns import CHUNK, JOINT, Column
 
 SEPARATORS = "\t;,|"
@@ -20,13 +20,8 @@ def is_comment(line: str) -> bool:
     return not re.match(r"\s*#(N/A|[A-Z/0]+[!?])", line)
 
 
-def first_lines(reading: Reading) -> list[str]:
-    return [line.strip(" ") for line in reading.head if not line.lstrip().startswith(("#", "```"))]
-
-
 def find_separator(reading: Reading, decimal: str | None) -> str:
-    lines = first_lines(reading)
-    lines = lines[len(lines) // 2 :]  # These are past any title.
+    lines = reading.head[len(reading.head) // 2 :]  # These are past any title.
     has_values = all(len(row := line.split()) > 1 and not all(map(is_text, row)) for line in lines)
     mark = separator(lines, SEPARATORS.replace(decimal or ".", ""))
     return mark or (" " if has_values else "\t")
@@ -133,9 +128,10 @@ def _first_data_row(
     labels, start = {cell for row in body[1:] for cell in row if is_text(cell)}, 0
     for index, cells in enumerate(rows):
         values = [cells[at] for at in valued if at < len(cells) and cells[at]]
-        # Among the units under a header, a dash stands for none.
-        is_units = index == start > 0 and (not cells[0] or any(map(is_text, values)))
-        is_names = values and all(is_text(one) or (is_units and one == "-") for one in values)
+        # `Na` is sodium among names, and a dash among units stands for none.
+        is_units = index == start > 0 and values and not cells[0]
+        are_names = all(is_text(one) or is_missing(one) for one in values)
+        is_names = are_names and (is_units or any(map(is_text, values)))
         if start and not labels.isdisjoint(cells):
             break
         if is_names or _is_numbered_header(cells, body):

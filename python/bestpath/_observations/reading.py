@@ -18,7 +18,7 @@ from .._numbers import DECIMAL_MARKS
 from .._reader import LeftOut, Reading, most
 from .cells import folded, is_missing, is_text
 from .columns import Column, take
-from .grid import SEPARATORS, first_lines
+from .grid import SEPARATORS
 from .symbols import Sequences, encode, fasta, find_alphabet, text, words_of
 from .table import Choices, Table
 
@@ -175,8 +175,8 @@ def _format(reading: Reading, declared: str | None, choices: Choices) -> str:
 
 
 def _is_table(reading: Reading, numeric: bool | None, symbols: Sequence[str] | None) -> bool:
-    lines = [line.strip() for line in first_lines(reading)]
-    if not lines or _has_a_sequence_a_row(lines, symbols):
+    lines = [line.strip() for line in reading.head]
+    if _has_a_sequence_a_row(lines, symbols):
         return False
     if reading.name.lower().removesuffix(".gz").endswith((".csv", ".tsv")):
         return True

@@ -1,8 +1,6 @@
 """Decides what each column of a table is for, and reads the observations from it."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import count
 from math import isinf
 from typing import NamedTuple
 
@@ -12,12 +10,11 @@ from .._files import ReadError
 from .._numbers import DECIMAL_MARKS
 from .._reader import TOTAL, Choice, Reading
 from .cells import is_missing, is_text, number, symbol_key, whole_spelling
-from .clocks import Groups, clock, time_orders
-from .columns import Column, Floats, take
+from .clocks import clock, time_orders
+from .columns import Column, Floats, Groups, take
 from .grid import find_separator, read_columns
-from .stacks import stacked_by
+from .sequences import IDENTIFIER, groups_of, repeats, stacked_by
 
-_SEQUENCE_NAME = "seq|sequence|series|subject|participant|patient|animal|session|ticker|(.*[_ ])?id"
 _ROW_NAME = r"unnamed: \d+|row ?names?"
 _STATE_NAME = "((true|hidden)[_ ])?(state|regime|label)s?"
 # Whole numbers are symbols, as a die's are, if there are so few and they repeat so often.
@@ -52,25 +49,26 @@ class Table:
 
         filled = [one for one in columns if one.name or not all(map(is_missing, one))]
         several = filled if len(filled) > 1 else []  # A lone column is what was observed.
-        named = [one for one in several if one.is_named(_SEQUENCE_NAME) and one not in chosen]
-        by = by or next(filter(_repeats, named), None)
-        whole: Groups = [slice(None)]
-        if not by:
-            clocks = _clocks(several, whole)
-            others = [one for one in several if one not in (*clocks, *chosen, self._state)]
-            if chosen or (choices.numeric is not False and any(c.kind == "number" for c in others)):
-                by = stacked_by(others, clocks)
-        self.names, groups = _groups(by) if by else ([reading.name], whole)
-        self.lengths = list(map(len, groups)) if by else [self.length]
-
-        if by:
+        free = [one for one in filled or columns if one not in (by, self._state, *chosen)]
+        named = [one for one in free if several and one.is_named(IDENTIFIER)]
+        groups: Groups = [slice(None)]
+        self.names, self.lengths = [reading.name], [self.length]
+        if not (by := by or next(filter(repeats, named), None)):
             clocks = _clocks(several, groups)
+            others = [one for one in free if one not in clocks]
+            if chosen or (choices.numeric is not False and any(c.kind == "number" for c in others)):
+                times = [one for one in clocks if clocks[one][1] or one is not columns[0]]
+                by = stacked_by(others, times or [*clocks])
+        if by:
+            self.names, groups = groups_of(by)
+            self.lengths, clocks = list(map(len, groups)), _clocks(several, groups)
+
         unused = dict.fromkeys(named, "an identifier") | {one: clocks[one][0] for one in clocks}
-        free = [column for column in filled or columns if column not in (by, self._state)]
+        unused |= {by: "it names the sequences"} if by else {}
         self.observed = chosen or self._observed(free, unused, choices.numeric)
         if choices.numeric is False and len(self.observed) > 1:
             raise self._columns_error("choose the one column of symbols")
-        if (first := columns[0]) in free and first not in self.observed:
+        if (first := columns[0]) in free and first not in (by, *self.observed):
             is_odd = TOTAL.fullmatch if first.kind == "text" else is_text
             odd = first.parsed(lambda cell: cell[:1].isalpha() and bool(is_odd(cell)), bool)
             first.refuse(odd, "is unlike the rest; remove totals and notes")
@@ -162,18 +160,3 @@ class Table:
 
 def _clocks(columns: list[Column], groups: Groups) -> dict[Column, tuple[str, bool]]:
     return {one: why for one in columns if (why := clock(one, one is columns[0], groups))}
-
-
-def _repeats(column: Column) -> bool:
-    """An identifier whose values repeat says which rows belong together."""
-    hashes = np.fromiter(map(hash, column), np.int64, column.length)  # Far smaller than a set.
-    hashes.sort()
-    return bool((hashes[1:] == hashes[:-1]).any())
-
-
-def _groups(by: Column) -> tuple[list[str], Groups]:
-    names: defaultdict[str, int] = defaultdict(count().__next__)
-    codes = by.parsed(names.__getitem__, np.intc)
-    by.refuse(codes == names.get("", -1), "should name the row's sequence")
-    ends = np.cumsum(np.bincount(codes))
-    return list(names), np.split(np.argsort(codes, kind="stable"), ends[:-1])

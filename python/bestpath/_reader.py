@@ -11,7 +11,7 @@ from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
-from itertools import chain, islice, tee
+from itertools import chain, groupby, islice, tee
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from ._arguments import one_of
@@ -58,7 +58,8 @@ class Reading:
     """One format's single pass over a file, which has reached `line`.
 
     `top` has the first lines, and `head` the evidence: those of them that are not empty and could
-    be no comment, less any `mark_up`. The `format` is `declared` if the caller named it.
+    be no comment, less any `mark_up`. Empty lines part it into so many `groups`. The `format` is
+    `declared` if the caller named it.
     """
 
     format, declared, mark_up = "", False, re.compile("^$")
@@ -71,8 +72,9 @@ class Reading:
         lines = split_lines(block.replace(BOM_UTF8, b"") for block in read_blocks(source, encoding))
         self.top = list(islice(lines, SAMPLE))
         texts = [self.mark_up.sub("", line) for line in self.top]
-        self.head = [text for text in texts if not re.match(r"\s*(#|```|$)", text)]
-        self.head = self.head or list(filter(str.strip, texts))
+        plain = [text for text in texts if not text.lstrip().startswith(("#", "```"))]
+        self.head = [*filter(str.strip, plain)] or [*filter(str.strip, texts)]
+        self.groups = sum(is_filled for is_filled, _ in groupby(bool(t.strip()) for t in plain))
         self.unread: Iterator[str] = chain(self.top, lines)
         self.line = texts.index(self.head[0]) + 1 if self.head else 1
         self.left_out: dict[tuple[str, str], LeftOut] = {}

@@ -26,6 +26,7 @@ def conllu(*sentences):
         "今天/下雨\n我们/不/去\n",
         "今天,下雨,\n我们,不,去\n",
         "今天\n下雨\n\n我们\n不\n去\n",
+        "今天 \n下雨 \n \n我们 \n不 \n去 \n",
         "今天_t 下雨_v\n我们_r 不_d 去_v\n",
         "今天/时间 下雨/动词\n我们/代词 不/副词 去/动词\n",
         "今/B 天/E 下/B 雨/E\n我/B 们/E 不/S 去/S\n",
@@ -76,6 +77,7 @@ def test_a_latin_word_between_slashes_is_not_a_tag():
         ("今天(Nd) 下雨(VA)\n我們(Nh) 去(VCL)\n", "quotes or columns"),
         ("1\t今天 下雨\n2\t我们 不 去\n", "quotes or columns"),
         ("今天下雨\tB E B E\n我们去\tB E S\n", "quotes or columns"),
+        ("打开 WiFi\n连接 USB\n\n下载 App\n", 'spaces.* conll.*format="spaces"'),
         ("打开 App\n连接 App\n", 'spaces.* conll.*format="spaces"'),
         (
             "他说今天下雨所以带了 iPad 去图书馆看书。\n下午我们一起回到宿舍写作业和论文。\n" * 2,
@@ -92,9 +94,11 @@ def test_text_in_another_form_is_refused(text, problem):
         list(read_segmented(io.StringIO(text)))
 
 
-def test_short_sentences_are_not_taken_for_tagged_words():
-    text = "打开 WiFi\n连接 USB\n下载 App\n"
-    assert list(read_segmented(io.StringIO(text))) == list(map(str.split, text.splitlines()))
+@pytest.mark.parametrize("around", ["{}", "\n\n{}", "{} \n\n", "# commands\n{}", "```\n{}```"])
+def test_short_sentences_are_not_taken_for_tagged_words(around):
+    lines = "打开 WiFi\n连接 USB\n下载 App\n"
+    text = around.format(lines)
+    assert list(read_segmented(io.StringIO(text))) == list(map(str.split, lines.splitlines()))
     assert list(read_segmented(io.StringIO(text), format="conll")) == [["打开", "连接", "下载"]]
 
 

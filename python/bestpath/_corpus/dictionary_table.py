@@ -17,7 +17,7 @@ def table(reading: Parser) -> list[Entry]:
     is_named = reading.name.lower().endswith((".csv", ".csv.gz")) and "," not in reading.head
     mark = _separator(reading) or ("," if is_quoted or is_named or reading.column else "")
     reading.claim(mark and (mark == "\t") == (reading.format == "tsv"))
-    mark = "\t" if reading.format == "tsv" else mark.strip() or ","
+    mark = "\t" if reading.format == "tsv" else mark or ","
     head, rows = reading.ahead(filter(any, reading.word_rows(reading.lines(is_comment), mark)))
     names = _take_header(reading, head)
     at, unused = _roles(reading, names, [cells for _, cells in head])

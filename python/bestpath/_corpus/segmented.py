@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, groupby, pairwise
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING
 
 from .._reader import most, read
@@ -98,11 +98,9 @@ def _separated(reading: Corpus) -> Words:
 
 
 def _word_a_line(reading: Corpus) -> Words:
-    words = [line.strip() for line in reading.head]
-    sizes = [len(list(group)) for filled, group in groupby(reading.top, bool) if filled]
+    words = " ".join(reading.head).split()
     are_words = _are_short(words) or most(map(str.isascii, words))
-    are_single = all(len(word.split()) == 1 for word in words)
-    reading.claim(1 < len(sizes) < sum(sizes) and are_words and are_single)
+    reading.claim(1 < reading.groups < len(words) == len(reading.head) and are_words)
     return map(str.strip, _lines(reading))
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from operator import eq
 from statistics import multimode
 
@@ -112,9 +112,11 @@ def _bare_layout(reading: Corpus, head: list[Row]) -> tuple[int, int, int]:
     if not reading.wants_tags:  # Lines of a few words are just as wide, so it takes evidence.
         is_closed = any(sum(map(is_known, columns[at])) >= 0.8 * len(filled) > 1 for at in tags)
         is_coded = "".join(first).isascii() and not most(map(str.isascii, columns[word]))
-        is_grouped = len(filled) < len(head) < 2 * len(filled) and len(rows) >= 0.9 * len(filled)
+        groups = sum(is_filled for is_filled, _ in groupby(any(cells) for _, cells in head))
+        is_grouped = 1 < groups < len(filled) and len(rows) >= 0.9 * len(filled)
         reading.claim(is_closed or is_coded + is_grouped + bool(repeating) + is_numbered > 1)
-        if not (is_closed or is_grouped or reading.declared):
+        has_repeats = is_numbered or len(set(first)) < len(first)
+        if not (is_closed or (is_grouped and has_repeats) or reading.declared):
             problem = "the lines fit spaces, as short sentences, and conll, as tagged words"
             raise reading.error(f"{problem}; choose one", format="spaces")
         word = max(word, is_numbered and is_grouped)

@@ -85,7 +85,7 @@ def _marked(reading: Corpus) -> Tokens:
         reading.claim(are_single or most(map(is_known, tags)))
     elif reading.column not in (None, *COLUMNS):
         raise reading.error(f"word{mark}TAG text has no column {reading.column!r}", 0)
-    is_listed = len(sample) == lines and not all(map(str.strip, reading.top))  # A word a line.
+    is_listed = len(sample) == lines and reading.groups > 1  # A word a line.
 
     def tokens() -> Tokens:
         for line in reading.text(lambda line: mark not in line.split()[0][1:]):

@@ -82,7 +82,7 @@ def _is_filled(cells: list[str]) -> bool:
 
 def _names(reading: Reading, rows: list[Row], start: int, valued: list[int]) -> list[str]:
     """The columns' names, from the rows before `start`. Any above the header are a title."""
-    above, (end, last), (_, first) = rows[:start], rows[start - 1], rows[start]
+    above, (end, last), (begin, first) = rows[:start], rows[start - 1], rows[start]
     # R gives its row names no heading. A decimal comma too makes rows wider than their header.
     is_r = not is_number(first[0]) or ("," not in reading.head[-1] and first[0].isdecimal())
     is_wider = most(len(row) == len(last) + 1 for _, row in rows[start:])
@@ -90,8 +90,13 @@ def _names(reading: Reading, rows: list[Row], start: int, valued: list[int]) -> 
         last.insert(0, "")
     # Of several rows, as pandas and units make, one names the columns, or all do together.
     near = [row for at, row in enumerate(above, 1 - start) if row[0] == end + at]
-    full = [(line, row) for line, row in near if len(row) == len(last) > 1]
+    full = [(line, row) for line, row in near if len(row) == len(last) and filled_width(row) > 1]
     levels = [(line, row) for line, row in full if all(any(row[at:][:1]) for at in valued if at)]
+    # One cell, padded or set apart, names no columns, unless a decimal comma made two of one.
+    is_apart = end + 1 < begin and (len(first) > 2 or not first[-1].isdecimal())
+    if not levels and filled_width(last) == 1 < len(first) and (last[1:] or is_apart):
+        reading.take_title(above, start)
+        return [""] * max(filled_width(row) for _, row in rows[start:])
     levels = levels or above[-1:]
     distinct = [row for row in levels if not _repeated(row[1])]
     dated = [row for row in distinct if any(map(_CLOCK_NAME.fullmatch, row[1]))]
@@ -134,7 +139,7 @@ def _first_data_row(
         is_names = are_names and (is_units or any(map(is_text, values)))
         if start and not labels.isdisjoint(cells):
             break
-        if is_names or _is_numbered_header(cells, body):
+        if is_names or _is_numbered_header(cells[: filled_width(cells)], body):
             start = index + 1
         elif values and len(cells) >= width and not any(map(is_text, values)):
             break

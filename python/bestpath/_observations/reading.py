@@ -180,7 +180,8 @@ def _is_table(reading: Reading, numeric: bool | None, symbols: Sequence[str] | N
         return False
     if reading.name.lower().removesuffix(".gz").endswith((".csv", ".tsv")):
         return True
-    body = [re.sub(r'"[^"]*"', "_", line) for line in lines[len(lines) // 2 :]]
+    tail = lines[len(lines) // 2 :]
+    body = [re.sub(r'"[^"]*"', "_", line) for line in tail]
     for separator in [*SEPARATORS, None]:
         first, *rows = [[cell.strip(' "') for cell in line.split(separator)] for line in lines]
         has_values = most(len(row) >= len(first) > 1 and not all(map(is_text, row)) for row in rows)
@@ -188,7 +189,7 @@ def _is_table(reading: Reading, numeric: bool | None, symbols: Sequence[str] | N
         is_tall = len(counts) == 1 and 0 < min(counts) < len(lines)  # Many rows of one width.
         if is_tall or (has_values and all(map(is_text, first)) and symbols is None):
             return True
-    return numeric is None and len(lines) > 1 and any(map(_MEASUREMENT.search, body))
+    return numeric is None and len(lines) > 1 and any(map(_MEASUREMENT.search, tail))
 
 
 def _has_a_sequence_a_row(lines: list[str], symbols: Sequence[str] | None) -> bool:

@@ -78,7 +78,7 @@ def text(reading: Reading, symbols: Sequence[str] | None) -> Iterable[Line]:
 
 def words_of(line: str) -> list[str]:
     """What stands between spaces, commas or semicolons. An empty cell is a missing symbol."""
-    line = _EMPTY_CELL.sub(" ? ", line.rstrip(",; \t"))
+    line = _EMPTY_CELL.sub(" ? ", line.replace('""', "").rstrip(",; \t"))
     words = line.replace(",", " ").replace(";", " ").split()
     return list(map(unquoted, words)) if '"' in line else words
 

@@ -125,6 +125,8 @@ def test_a_senseless_line_is_reported_with_its_number(text, problem):
         (",count\n云杉,3\n灯塔,4", [("云杉", 3, None), ("灯塔", 4, None)]),
         ("9\t云杉\n4\t灯塔", [("云杉", 9, None), ("灯塔", 4, None)]),
         (",word\n0,云杉\n1,灯塔", [("云杉", None, None), ("灯塔", None, None)]),
+        (",w,n\n0,云杉,3\n1,灯塔,4", [("云杉", 3, None), ("灯塔", 4, None)]),
+        ("云杉/nz\nv8/nz", [("云杉", None, "nz"), ("v8", None, "nz")]),
         ("云杉,ORG\n灯塔,LOC", [("云杉", None, "ORG"), ("灯塔", None, "LOC")]),
         ("110,5,m\n120,4,m", [("110", 5, "m"), ("120", 4, "m")]),
         ("山 1\n河 2\n合计 9", [("山", 1, None), ("河", 2, None), ("合计", 9, None)]),

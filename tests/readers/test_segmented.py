@@ -58,6 +58,13 @@ def test_forms_of_segmented_text(text, top):
     assert list(read_segmented(io.StringIO(text))) == [["今天", "下雨"], ["我们", "不", "去"]]
 
 
+@pytest.mark.parametrize("tag", ["", "\tNOUN|Case={}", ",NOUN|Case={}"])
+def test_a_word_a_line_with_accents_and_many_tags(tag):
+    sentences = [["Míjíme", "městečko"], ["Každé", "nádraží", "končí"]]
+    text = "\n".join("".join(f"{w}{tag.format(w)}\n" for w in words) for words in sentences)
+    assert list(read_segmented(io.StringIO(text))) == sentences
+
+
 def test_a_latin_word_between_slashes_is_not_a_tag():
     sentences = [["今天", "学", "Python"], ["我们", "用", "C"]]
     assert list(read_segmented(io.StringIO("\n".join(map("/".join, sentences))))) == sentences

@@ -168,6 +168,8 @@ def test_dates_whose_order_is_in_doubt_are_refused():
         ("date,price,volume\n-,$,-\n2024-03-01,10.5,1\n2024-03-04,10.1,3\n", ["price", "volume"]),
         ("Mg,Na,K\n4.5,13.6,0.1\n3.6,13.9,0.5\n", ["Mg", "Na", "K"]),
         ('"land","1960","1961"\n"Peru","1.5","2"\n', ["1960", "1961"]),
+        ("day|x\nMar 1, 2024|5\nMar 2, 2024|7\n", ["x"]),
+        ("genres,x\nwar|epic,5\nwar|spy,7\n", ["x"]),
         ("a b c\n1 2.5 3\n4 1.5 2\n2 2 2\n", ["a", "b", "c"]),
         ("land,code,1960,1961\nPeru,PE,1.5,2\nChad,TD,2.5,3\n", ["1960", "1961"]),
     ],

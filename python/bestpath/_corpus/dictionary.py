@@ -82,7 +82,7 @@ def _slashed(reading: Parser) -> list[Entry]:
     def split(line: str) -> tuple[str, str]:
         word, _, tag = line.strip().rpartition("/")
         is_label = tag.isascii() and tag.isidentifier() and not word.isascii()
-        is_tag = is_label or (is_known(tag) and len(word) > 2)
+        is_tag = is_label or (is_known(tag) and (word[2:] or tag[1:]))
         return (word.rstrip(), tag) if is_tag else (line.strip(), "")
 
     def parse(line: str) -> Entry:

@@ -87,8 +87,8 @@ def _take_header(reading: Reading, head: list[Row]) -> list[str]:
     numeric = [at for at, column in enumerate(below) if all(map(is_count, column))]
 
     def is_header(cells: list[str]) -> bool:
-        """It has pandas' numbers, known headings, or text just above a column of numbers."""
-        if cells == ["", *map(str, range(len(cells) - 1))]:
+        """It tops pandas' index, or has known headings, or text just above a column of numbers."""
+        if not cells[0] and {row[0].isdecimal() for row in rows[rows.index(cells) + 1 :]} == {True}:
             return True
         found = headings(cells)
         is_known = len(found) > 1 or found.get("count") or ("word" in found and cells is rows[0])
@@ -104,7 +104,7 @@ def _take_header(reading: Reading, head: list[Row]) -> list[str]:
     if is_apart and not any(rows[0][1:]) and all(any(cells[1:]) for cells in rows[1:]):
         advice = "start it with '# ', or remove the empty line under it"
         raise reading.error(f"{rows[0][0]!r} looks like a title; {advice}")
-    return header if header and not header[-1].isdecimal() else []
+    return header if header and not any(map(str.isdecimal, header)) else []
 
 
 def _roles(reading: Reading, names: list[str], rows: list[list[str]]) -> tuple[int, set[int]]:

@@ -99,7 +99,7 @@ def _separated(reading: Corpus) -> Words:
 
 def _word_a_line(reading: Corpus) -> Words:
     words = " ".join(reading.head).split()
-    are_words = _are_short(words) or most(map(str.isascii, words))
+    are_words = _are_short(words) or not re.search(HAN, "".join(words))
     reading.claim(1 < reading.groups < len(words) == len(reading.head) and are_words)
     return map(str.strip, _lines(reading))
 

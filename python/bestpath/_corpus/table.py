@@ -114,9 +114,10 @@ def _bare_layout(reading: Corpus, head: list[Row]) -> tuple[int, int, int]:
         is_coded = "".join(first).isascii() and not most(map(str.isascii, columns[word]))
         groups = sum(is_filled for is_filled, _ in groupby(any(cells) for _, cells in head))
         is_grouped = 1 < groups < len(filled) and len(rows) >= 0.9 * len(filled)
-        reading.claim(is_closed or is_coded + is_grouped + bool(repeating) + is_numbered > 1)
+        signs = is_coded + is_numbered + bool(repeating)
+        reading.claim(is_closed or is_grouped or signs > 1)
         has_repeats = is_numbered or len(set(first)) < len(first)
-        if not (is_closed or (is_grouped and has_repeats) or reading.declared):
+        if not (is_closed or (is_grouped and signs and has_repeats) or reading.declared):
             problem = "the lines fit spaces, as short sentences, and conll, as tagged words"
             raise reading.error(f"{problem}; choose one", format="spaces")
         word = max(word, is_numbered and is_grouped)

@@ -17,7 +17,7 @@ _PENN = (
     r"CC|CD|DT|EX|FW|IN|JJ[RS]?|MD|NNP?S?|PDT|POS|(PRP|WP)\$?|RB[RS]?|RP|TO|UH|VB[DGNPZ]?|WDT|WRB"
 )
 _PENN_CHINESE = "AD|AS|BA|CS|DE[CGRV]|ETC|LC|M|N[RT]|OD|P[NU]?|SP|V[ACEV]"
-_OTHERS = re.compile(rf"{UNIVERSAL}|{_PENN}|{_PENN_CHINESE}|[.,:]|O|[BMIESLU]([-_]\S+)?")
+_OTHERS = re.compile(rf"({UNIVERSAL})(\|\S+)?|{_PENN}|{_PENN_CHINESE}|[.,:]|O|[BMIESLU]([-_]\S+)?")
 
 # A character's place in its word. B2 and B3 are the second and third characters.
 PLACE = re.compile(r"[BMIES]\d?([-_]\w+)?", re.IGNORECASE)

@@ -23,7 +23,9 @@ def is_comment(line: str) -> bool:
 def find_separator(reading: Reading, decimal: str | None) -> str:
     lines = reading.head[len(reading.head) // 2 :]  # These are past any title.
     has_values = all(len(row := line.split()) > 1 and not all(map(is_text, row)) for line in lines)
-    mark = separator(lines, SEPARATORS.replace(decimal or ".", ""))
+    # Dates hold commas and lists hold bars, but the header has only what separates.
+    has_bars = sum(("|" in line) - ("," in line) for line in reading.head) > 0
+    mark = separator(lines, ("\t;|," if has_bars else SEPARATORS).replace(decimal or ".", ""))
     return mark or (" " if has_values else "\t")
 
 

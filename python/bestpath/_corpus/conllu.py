@@ -119,36 +119,25 @@ def is_conllu(lines: Iterable[str]) -> bool:
 
 def parse_conllu(lines: Iterable[str], source: Source) -> Iterator[Sentence]:
     """The sentences in all the `lines` of `source`."""
-    sentence, words = Sentence([], source, []), 0
+    rows: list[list[str]] = []
+    numbers: list[int] = []
+    words = end = 0  # Comments after the `end` of a sentence belong to the next.
     for number, line in enumerate(lines, 1):
         if not (line := line.strip(" \t\ufeff")):
             continue
         row = [line] if line[0] == "#" else _fields(line, source, number)
         # The numbering marks sentences, so missing and extra blank lines do no harm.
         if words and (row[_ID] in ("1", "0.1") or row[_ID].startswith("1-")):
-            following = _take_last_comments(sentence)
-            yield sentence
-            sentence, words = following, 0
-        if _is_word(row):
-            words += 1
-            if row[_ID] != str(words):
-                raise ReadError(
-                    source_name(source), number, f"expected word number {words}, got {row[_ID]}"
-                )
-        sentence.rows.append(row)
-        sentence.line_numbers.append(number)
+            yield Sentence(rows[:end], source, numbers[:end])
+            rows, numbers, words = rows[end:], numbers[end:], 0
+        if _is_word(row) and row[_ID] != str(words := words + 1):
+            problem = f"expected word number {words}, got {row[_ID]}"
+            raise ReadError(source_name(source), number, problem)
+        rows.append(row)
+        numbers.append(number)
+        end = len(rows) if len(row) > 1 else end
     if words:
-        yield sentence
-
-
-def _take_last_comments(sentence: Sentence) -> Sentence:
-    """Move the comments after the last word to a new sentence."""
-    kept = len(sentence.rows)
-    while len(sentence.rows[kept - 1]) == 1:
-        kept -= 1
-    following = Sentence(sentence.rows[kept:], sentence.source, sentence.line_numbers[kept:])
-    del sentence.rows[kept:], sentence.line_numbers[kept:]
-    return following
+        yield Sentence(rows, source, numbers)
 
 
 def _fields(line: str, source: Source, number: int) -> list[str]:

@@ -31,6 +31,11 @@ def use_dictionary(path, **options):
     Segmenter.from_counts(corpus.read_dictionary(path, **options)).cut("云杉协议")
 
 
+def use_corpus(reader, path, **options):
+    """The sentences are read only as they are asked for."""
+    assert all(reader(path, **options))
+
+
 def use_observations(path, **options):
     """Every row is a step."""
     found = observations.read(path, **options)
@@ -44,11 +49,11 @@ def in_every_format(reader, formats):
 
 TEXT_READERS = [
     *in_every_format(use_dictionary, corpus.DICTIONARY_FORMATS),
-    *in_every_format(corpus.read_tagged, corpus.TAGGED_FORMATS),
-    *in_every_format(corpus.read_segmented, corpus.SEGMENTED_FORMATS),
+    *in_every_format(partial(use_corpus, corpus.read_tagged), corpus.TAGGED_FORMATS),
+    *in_every_format(partial(use_corpus, corpus.read_segmented), corpus.SEGMENTED_FORMATS),
     *in_every_format(use_observations, observations.FORMATS),
     lambda path: [str(sentence) for sentence in corpus.read_conllu(path)],
-    partial(corpus.read_tagged, column=3),
+    partial(use_corpus, corpus.read_tagged, column=3),
     partial(use_dictionary, like_jieba=True),
     partial(use_observations, symbols="ACGT"),
     partial(use_observations, numeric=True, state_column=1),

@@ -110,7 +110,7 @@ def _file_of(lines: list[str], name: str) -> StringIO:
 
 def _checked(sentences: Iterable[Any]) -> Iterator[list[str]]:
     """Each sentence as a list, without the line end that `line.split(" ")` leaves on a word."""
-    has_boundary = has_space = False
+    has_boundary = is_unsplit = False
     for index, sentence in enumerate(sentences):
         if isinstance(sentence, str):
             sentence = sentence.split()
@@ -122,9 +122,9 @@ def _checked(sentences: Iterable[Any]) -> Iterator[list[str]]:
                 raise TypeError(f"sentences[{index}][{place}]: expected text (str), got {word!r}")
             words[place] = word.strip() or word
         has_boundary = has_boundary or len(words) > 1
-        has_space = has_space or any(" " in word for word in words)
+        is_unsplit = not has_boundary and (is_unsplit or any(" " in word for word in words))
         yield words
-    if has_space and not has_boundary:
+    if is_unsplit:
         raise TypeError("sentences: expected lists of words, got lists of one string; split them")
 
 

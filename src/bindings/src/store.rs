@@ -1,7 +1,6 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
 
 use crate::errors::OrRaise;
 
@@ -25,17 +24,8 @@ impl Container {
     }
 
     #[getter]
-    fn kind(&self) -> &str {
-        self.0.kind()
-    }
-
-    #[getter]
     fn checksum(&self) -> u32 {
         self.0.checksum()
-    }
-
-    fn to_bytes<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
-        PyBytes::new(py, self.0.bytes())
     }
 }
 

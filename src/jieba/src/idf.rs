@@ -10,7 +10,6 @@ use bestpath_store::{Array, Container, Writer};
 use bestpath_support::{Result, corrupt, invalid};
 
 use crate::model::Model;
-use crate::stored::array_of_length;
 
 const KIND: &str = "jieba-idf";
 
@@ -56,7 +55,7 @@ impl Idf {
         }
         Ok(Self {
             values: file.array("values")?,
-            ranks_by_slot: array_of_length(file, "ranks", model.lexicon.classes.values().len())?,
+            ranks_by_slot: file.array_of_length("ranks", model.lexicon.classes.values().len())?,
             other_words: Trie::read("other_words", file)?,
             median: file.scalar("median")?,
             model,

@@ -4,7 +4,6 @@ use bestpath_segment::Trie;
 use bestpath_store::{Array, Container};
 use bestpath_support::{Result, corrupt};
 
-use crate::stored::array_of_length;
 use crate::tags::Tag;
 
 /// Nearly all the words of a text have at most this many characters.
@@ -42,7 +41,7 @@ impl Lexicon {
     pub fn load(file: &Container, tag_count: usize) -> Result<Self> {
         let classes = Trie::<u16>::read("words", file)?;
         let counts = file.array::<u64>("class_counts")?;
-        let tags = array_of_length::<u8>(file, "class_tags", counts.len())?;
+        let tags = file.array_of_length::<u8>("class_tags", counts.len())?;
         if usize::from(classes.values().iter().copied().fold(0, u16::max)) >= counts.len() {
             return Err(corrupt!("a word's class is missing from class_counts"));
         }

@@ -31,7 +31,6 @@ mod model;
 mod parts;
 mod posseg;
 mod route;
-mod stored;
 mod tag_hmm;
 mod tags;
 #[cfg(test)]

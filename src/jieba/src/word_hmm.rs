@@ -8,7 +8,6 @@ use bestpath_support::Result;
 
 use crate::Span;
 use crate::alphabet::{HAN_COUNT, han_row};
-use crate::stored::array_of_length;
 
 // A character's position in its word. Ties go to the later letter, so the order matters.
 pub(crate) const B: usize = 0;
@@ -39,15 +38,15 @@ pub(crate) struct WordHmm {
 
 impl WordHmm {
     pub fn load(file: &Container) -> Result<Self> {
-        let start = array_of_length::<f64>(file, "word_hmm.start", POSITIONS)?;
+        let start = file.array_of_length::<f64>("word_hmm.start", POSITIONS)?;
         let transitions =
-            array_of_length::<f64>(file, "word_hmm.transitions", POSITIONS * POSITIONS)?;
+            file.array_of_length::<f64>("word_hmm.transitions", POSITIONS * POSITIONS)?;
         Ok(Self {
             start: std::array::from_fn(|position| start[position]),
             arrivals: std::array::from_fn(|to| {
                 BEFORE[to].map(|from| transitions[from * POSITIONS + to])
             }),
-            emissions: array_of_length(file, "word_hmm.emissions", HAN_COUNT * POSITIONS)?,
+            emissions: file.array_of_length("word_hmm.emissions", HAN_COUNT * POSITIONS)?,
         })
     }
 

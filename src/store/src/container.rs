@@ -1,5 +1,5 @@
 use std::fs::File;
-use std::ops::{Deref, Range};
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ use crate::frame::{FRAME_BYTES, Frame};
 /// A verified model file. Arrays taken from it share its memory.
 #[derive(Clone)]
 pub struct Container {
-    backing: Arc<Backing>,
+    file: Array<u8>,
     kind: String,
     checksum: u32,
     index: Arc<Metadata>,
@@ -27,7 +27,7 @@ impl Container {
     pub fn from_bytes(file: &[u8]) -> Result<Self> {
         let mut lines = vec![CacheLine::zeroed(); file.len().div_ceil(size_of::<CacheLine>())];
         bytemuck::cast_slice_mut(&mut lines)[..file.len()].copy_from_slice(file);
-        Self::open(Backing::Copied { lines, length: file.len() })
+        Self::open(Array::of(lines).part(0..file.len()).expect("the lines hold the file"))
     }
 
     /// Maps a file instead of copying it.
@@ -39,15 +39,15 @@ impl Container {
     pub unsafe fn map(path: &Path) -> Result<Self> {
         // SAFETY: the caller's promise.
         let mapped = File::open(path).and_then(|file| unsafe { Mmap::map(&file) });
-        Self::open(Backing::Mapped(mapped.map_err(|error| corrupt!("{error}"))?))
+        Self::open(Array::of(mapped.map_err(|error| corrupt!("{error}"))?))
     }
 
-    fn open(backing: Backing) -> Result<Self> {
-        let frame = Frame::verify(&backing)?;
-        let (index_bytes, index) = SafeTensors::read_metadata(&backing[FRAME_BYTES..])
+    fn open(file: Array<u8>) -> Result<Self> {
+        let frame = Frame::verify(&file)?;
+        let (index_bytes, index) = SafeTensors::read_metadata(&file[FRAME_BYTES..])
             .map_err(|error| corrupt!("the index of arrays is invalid: {error}"))?;
         Ok(Self {
-            backing: Arc::new(backing),
+            file,
             kind: frame.kind(),
             checksum: frame.checksum,
             index: Arc::new(index),
@@ -73,11 +73,6 @@ impl Container {
         self.checksum
     }
 
-    /// The whole file.
-    pub fn bytes(&self) -> &[u8] {
-        &self.backing
-    }
-
     /// Whether there is an array of this name.
     pub fn contains(&self, name: &str) -> bool {
         self.index.info(name).is_some()
@@ -85,21 +80,27 @@ impl Container {
 
     /// The named array, without a copy. Fails if it is missing or of another type.
     pub fn array<T: Element>(&self, name: &str) -> Result<Array<T>> {
-        Array::stored(self.backing.clone(), self.locate::<T>(name)?)
+        self.file
+            .part(self.locate::<T>(name)?)
             .ok_or_else(|| corrupt!("the array {name:?} is misaligned"))
+    }
+
+    /// [`Self::array`], which also fails unless it has `length` numbers.
+    pub fn array_of_length<T: Element>(&self, name: &str, length: usize) -> Result<Array<T>> {
+        match self.array(name)? {
+            array if array.len() == length => Ok(array),
+            array => Err(corrupt!("the array {name:?} has {} numbers, not {length}", array.len())),
+        }
     }
 
     /// The one number in the named array.
     pub fn scalar<T: Element>(&self, name: &str) -> Result<T> {
-        match *self.array(name)? {
-            [value] => Ok(value),
-            _ => Err(corrupt!("the array {name:?} should hold one number")),
-        }
+        Ok(self.array_of_length(name, 1)?[0])
     }
 
     /// The named array as UTF-8 text.
     pub fn text(&self, name: &str) -> Result<&str> {
-        str::from_utf8(&self.backing[self.locate::<u8>(name)?])
+        str::from_utf8(&self.file[self.locate::<u8>(name)?])
             .map_err(|_| corrupt!("the array {name:?} should hold UTF-8 text"))
     }
 
@@ -117,20 +118,3 @@ impl Container {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct CacheLine([u8; 64]);
-
-pub(crate) enum Backing {
-    Copied { lines: Vec<CacheLine>, length: usize },
-    Mapped(Mmap),
-}
-
-impl Deref for Backing {
-    type Target = [u8];
-
-    #[inline]
-    fn deref(&self) -> &[u8] {
-        match self {
-            Self::Copied { lines, length } => &bytemuck::cast_slice(lines)[..*length],
-            Self::Mapped(map) => map,
-        }
-    }
-}

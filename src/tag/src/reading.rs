@@ -3,7 +3,7 @@
 use bestpath_support::{Result, memory};
 use bestpath_text::is_plain;
 
-use crate::dictionary::{Entry, Evidence, Lookup};
+use crate::dictionary::{Dictionary, Entry, Evidence};
 use crate::form::Form;
 use crate::lattice::{Candidate, Columns};
 use crate::spelling::{Variants, penn_escape};
@@ -32,7 +32,7 @@ impl Reading {
     #[inline(always)]
     pub(crate) fn entry<'a>(
         &mut self,
-        dictionary: Lookup<'a>,
+        dictionary: &'a Dictionary,
         form: impl FnOnce() -> Form,
     ) -> Entry<'a> {
         if self.value == UNKNOWN {
@@ -43,7 +43,7 @@ impl Reading {
 
     /// Adds its column of candidates, once its [`Self::entry`] was found.
     #[inline(always)]
-    pub(crate) fn add_column(&self, dictionary: Lookup, columns: &mut Columns) -> Result<()> {
+    pub(crate) fn add_column(&self, dictionary: &Dictionary, columns: &mut Columns) -> Result<()> {
         match self.given {
             Some(tag) => columns.push([Candidate { tag, score: 0.0 }]),
             None => columns.push(dictionary.entry(self.value).candidates()),
@@ -65,7 +65,7 @@ impl Readings {
         words: impl Iterator<Item = &'w str>,
         given: impl Fn(&str) -> Option<Tag>,
         variants: &Variants,
-        dictionary: Lookup,
+        dictionary: &Dictionary,
     ) -> Result<()> {
         self.text.clear();
         self.words.clear();
@@ -104,7 +104,7 @@ impl Readings {
 pub(crate) fn read<'a>(
     word: &'a str,
     variants: &Variants,
-    dictionary: Lookup,
+    dictionary: &Dictionary,
     text: &'a mut String,
 ) -> &'a str {
     if word.is_ascii() && penn_escape(word).is_none() {
@@ -116,7 +116,7 @@ pub(crate) fn read<'a>(
 fn respell<'a>(
     word: &str,
     variants: &Variants,
-    dictionary: Lookup,
+    dictionary: &Dictionary,
     text: &'a mut String,
 ) -> &'a str {
     let (start, is_unknown) = (text.len(), |word: &str| dictionary.known(word).is_none());

@@ -26,8 +26,7 @@ impl Variants {
     /// Appends `word` to `text`, with its variants replaced.
     #[inline]
     pub(crate) fn append(&self, word: &str, text: &mut String) {
-        let slots = self.0.slots();
-        let fold = |c: char| slots.get(mix(0, c.into())).and_then(char::from_u32).unwrap_or(c);
+        let fold = |c: char| self.0.get(mix(0, c.into())).and_then(char::from_u32).unwrap_or(c);
         text.extend(word.chars().map(fold));
     }
 
@@ -108,14 +107,14 @@ impl WordClasses {
     /// Starts to load the class under `key`, and returns the key.
     #[inline]
     pub(crate) fn prefetch(&self, key: u64) -> u64 {
-        self.0.slots().prefetch(key);
+        self.0.prefetch(key);
         key
     }
 
     /// The number of the class under `key`, or 0.
     #[inline]
     pub(crate) fn of(&self, key: u64) -> u64 {
-        self.0.slots().get(key).map_or(0, u64::from)
+        self.0.get(key).map_or(0, u64::from)
     }
 
     pub(crate) fn write(&self, writer: &mut Writer) {

@@ -26,11 +26,6 @@ impl Table {
         Self { slots: slots.into() }
     }
 
-    #[inline]
-    pub(crate) fn slots(&self) -> Slots<'_> {
-        Slots(&self.slots)
-    }
-
     /// The same keys with other values.
     pub(crate) fn map(&self, mut change: impl FnMut(u32) -> u32) -> Self {
         let changed = |&slot: &u64| match slot {
@@ -55,29 +50,23 @@ impl Table {
     pub(crate) fn read(container: &Container, name: &str) -> Result<Self> {
         Ok(Self { slots: container.array(name)? })
     }
-}
 
-/// A table, ready for many look-ups.
-#[derive(Clone, Copy)]
-pub(crate) struct Slots<'a>(&'a [u64]);
-
-impl Slots<'_> {
     #[inline(always)]
-    pub(crate) fn get(self, key: u64) -> Option<u32> {
-        let mut place = home(key, self.0.len());
+    pub(crate) fn get(&self, key: u64) -> Option<u32> {
+        let mut place = home(key, self.slots.len());
         for _ in 0..LONGEST_RUN {
-            match *self.0.get(place)? {
+            match *self.slots.get(place)? {
                 slot if slot >> 32 == check(key) => return Some(slot as u32),
                 0 => break,
-                _ => place = if place + 1 == self.0.len() { 0 } else { place + 1 },
+                _ => place = if place + 1 == self.slots.len() { 0 } else { place + 1 },
             }
         }
         None
     }
 
     #[inline]
-    pub(crate) fn prefetch(self, key: u64) {
-        prefetch(self.0.as_ptr().wrapping_add(home(key, self.0.len())));
+    pub(crate) fn prefetch(&self, key: u64) {
+        prefetch(self.slots.as_ptr().wrapping_add(home(key, self.slots.len())));
     }
 }
 

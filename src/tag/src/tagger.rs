@@ -57,8 +57,8 @@ impl Tagger {
 
     /// Whether the word was in the training sentences.
     pub fn knows(&self, word: &str) -> bool {
-        let (dictionary, mut text) = (self.dictionary.lookup(), String::new());
-        dictionary.known(reading::read(word, &self.variants, dictionary, &mut text)).is_some()
+        let (dictionary, text) = (&self.dictionary, &mut String::new());
+        dictionary.known(reading::read(word, &self.variants, dictionary, text)).is_some()
     }
 
     /// Appends to `tags` the best tag for each word of one sentence.
@@ -169,7 +169,7 @@ impl Tagger {
         leads: Option<Leads>,
         Scratch { readings, features, columns, .. }: &mut Scratch,
     ) -> Result<()> {
-        let dictionary = self.dictionary.lookup();
+        let dictionary = &self.dictionary;
         readings.fill(words.clone(), given, &self.variants, dictionary)?;
         columns.clear();
         let Some(perceptron) = &self.perceptron else {

@@ -88,7 +88,7 @@ fn a_table_finds_its_keys_and_no_others() {
     let key = |number: u32| hash::of_word(&number.to_string());
     for size in [0, 1, 5000] {
         let table = Table::new(&(0..size).map(|number| (key(number), number)).collect());
-        assert!((0..10_000).all(|n| table.slots().get(key(n)) == (n < size).then_some(n)));
+        assert!((0..10_000).all(|n| table.get(key(n)) == (n < size).then_some(n)));
     }
 }
 

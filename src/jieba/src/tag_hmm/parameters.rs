@@ -5,7 +5,6 @@ use bestpath_support::{Result, corrupt};
 
 use super::state_set::StateSet;
 use crate::alphabet::{HAN_COUNT, han_row};
-use crate::stored::array_of_length;
 use crate::word_hmm::POSITIONS;
 
 /// The HMM's tags are the first so many of the model's.
@@ -34,7 +33,7 @@ pub(crate) struct TagHmm {
 
 impl TagHmm {
     pub fn load(file: &Container) -> Result<Self> {
-        let arrivals = array_of_length::<f64>(file, "tag_hmm.arrivals", STATES * STATES)?;
+        let arrivals = file.array_of_length::<f64>("tag_hmm.arrivals", STATES * STATES)?;
         let mut before = Box::new([StateSet::default(); STATES]);
         let mut next = before.clone();
         for (at, _) in arrivals.iter().enumerate().filter(|(_, score)| score.is_finite()) {
@@ -49,12 +48,12 @@ impl TagHmm {
             })
         };
 
-        let offsets = array_of_length::<u32>(file, "tag_hmm.emission_offsets", HAN_COUNT + 1)?;
+        let offsets = file.array_of_length::<u32>("tag_hmm.emission_offsets", HAN_COUNT + 1)?;
         if !offsets.is_sorted() {
             return Err(corrupt!("tag_hmm.emission_offsets is not in rising order"));
         }
         let emissions = offsets[HAN_COUNT] as usize;
-        let start = array_of_length::<f64>(file, "tag_hmm.start", STATES)?;
+        let start = file.array_of_length::<f64>("tag_hmm.start", STATES)?;
         let known = |state: usize| if start[state] > MISS { start[state] } else { -f64::INFINITY };
         Ok(Self {
             checksum: file.checksum(),
@@ -63,10 +62,10 @@ impl TagHmm {
             arrivals,
             before,
             after: next.chunks(4).map(unions).collect(),
-            candidates: array_of_length(file, "tag_hmm.candidates", HAN_COUNT * StateSet::WORDS)?,
+            candidates: file.array_of_length("tag_hmm.candidates", HAN_COUNT * StateSet::WORDS)?,
             emission_offsets: offsets,
-            emission_states: array_of_length(file, "tag_hmm.emission_states", emissions)?,
-            emission_scores: array_of_length(file, "tag_hmm.emission_scores", emissions)?,
+            emission_states: file.array_of_length("tag_hmm.emission_states", emissions)?,
+            emission_scores: file.array_of_length("tag_hmm.emission_scores", emissions)?,
         })
     }
 

@@ -19,13 +19,13 @@ impl Perceptron {
         let mut atoms = Atoms::default();
         let symbols = atoms.spell(word, &self.symbols, &mut Gaps::default())?;
         Ok((by_shape || symbols.iter().all(|&symbol| symbol >= FIRST_CHARACTER))
-            && self.words.nodes().find(symbols.iter().copied()).is_some_and(|node| node.ends_key()))
+            && self.words.find(symbols.iter().copied()).is_some_and(|node| node.ends_key()))
     }
 
     /// The words that are more than a shape, each in one spelling.
     pub fn words(&self) -> impl Iterator<Item = Vec<u32>> {
         let characters = self.symbols.characters();
-        self.words.nodes().keys().filter_map(move |(word, _)| {
+        self.words.keys().filter_map(move |(word, _)| {
             word.iter().map(|&symbol| *characters.get(symbol as usize)?).collect()
         })
     }

@@ -1,7 +1,7 @@
 //! A perceptron in a model file.
 
 use bestpath_store::{Container, Writer};
-use bestpath_support::{Result, corrupt};
+use bestpath_support::Result;
 
 use super::Perceptron;
 use super::features::{PATTERN_COUNT, WIDTH};
@@ -26,10 +26,7 @@ impl Perceptron {
     }
 
     pub fn read(container: &Container) -> Result<Self> {
-        let weights = |name: &str, expected: usize| match container.array::<i16>(name)? {
-            weights if weights.len() == expected => Ok(weights),
-            weights => Err(corrupt!("{name} has {} weights instead of {expected}", weights.len())),
-        };
+        let weights = |name, length| container.array_of_length::<i16>(name, length);
         let symbols = Symbols::read(container)?;
         let words = DoubleArray::read("words", container)?;
         let (symbol_weights, long_word) = if container.contains("symbols.rows") {

@@ -13,7 +13,7 @@ use bestpath_support::Result;
 use super::features::{BEGIN, END, MIDDLE, Row, SINGLE};
 use crate::MAX_WORD_LENGTH;
 use crate::dag::{Tables, WordDag, append_reversed};
-use crate::trie::double_array::Nodes;
+use crate::trie::double_array::DoubleArray;
 use crate::user::Occurrence;
 
 /// Each atom of a word past this many adds [`PerceptronDag::long_word`] to its score.
@@ -42,7 +42,7 @@ pub(crate) struct PerceptronDag<'a, W> {
     pub(super) steps: &'a [Step],
     /// With spans that count atoms.
     pub(super) user: &'a [Occurrence],
-    pub(super) words: Nodes<'a>,
+    pub(super) words: &'a DoubleArray,
     /// The weight of the word in a slot of `words`; 0 for a slot without a word.
     pub(super) weight: W,
     /// Tells a name of three characters from one that has swallowed the next word.

@@ -121,7 +121,7 @@ impl Perceptron {
             offsets,
             steps,
             user,
-            words: self.words.nodes(),
+            words: &self.words,
             weight,
             long_word: self.long_word,
         };
@@ -135,6 +135,12 @@ impl Perceptron {
             let rest = symbols.get(first..).unwrap_or_default();
             rest.windows(2).take(BLOCK).for_each(|pair| prefetch(fetch(pair[0], pair[1])));
         };
+        // Other work has pushed the rarer symbols' rows out of the nearest cache since the last text.
+        for &symbol in symbols.iter().take(4 * BLOCK) {
+            prefetch(
+                self.symbol_weights.as_ptr().wrapping_add(symbol as usize * WIDTH * 4 + 2 * WIDTH),
+            );
+        }
         let mut behind = fetch(EDGE, at(0));
         prefetch(behind);
         prefetch_block(0);
@@ -183,7 +189,7 @@ impl Perceptron {
     /// Follows into the trie the `hopeful` pairs, which may start a longer word. Their misses overlap
     /// here, where the search would wait for each in turn.
     fn confirm_longer_words(&self, mut hopeful: u64, symbols: &[u32], steps: &mut [Step]) {
-        let (words, weights) = (self.words.nodes(), &*self.word_weights);
+        let (words, weights) = (&self.words, &*self.word_weights);
         while hopeful != 0 {
             let index = hopeful.trailing_zeros() as usize;
             hopeful &= hopeful - 1;
@@ -191,6 +197,7 @@ impl Perceptron {
             let node = triple.iter().fold(words.root(), |node, &symbol| words.child(node, symbol));
             steps[index].has_more_words = node.exists();
             prefetch(&weights[node.slot]);
+            words.prefetch(node, symbol_at(symbols, index + 3), weights);
         }
     }
 

@@ -115,15 +115,11 @@ impl Pairs {
     }
 
     pub fn read(container: &Container, symbol_count: usize) -> Result<Self> {
-        let pairs = Self {
-            bases: container.array("pairs.bases")?,
-            records: container.array("pairs.records")?,
-        };
-        if pairs.bases.len() != symbol_count * BRANCHES as usize
-            || !size_of_val(&*pairs.records).is_multiple_of(size_of::<Pair>())
-        {
+        let records = container.array("pairs.records")?;
+        if !size_of_val(&*records).is_multiple_of(size_of::<Pair>()) {
             return Err(corrupt!("the table of pairs has the wrong size"));
         }
-        Ok(pairs)
+        let bases = container.array_of_length("pairs.bases", symbol_count * BRANCHES as usize)?;
+        Ok(Self { bases, records })
     }
 }

@@ -71,7 +71,7 @@ impl Sweep {
         Ok(self.backtrack())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn begin(&mut self, atom_count: usize) -> Result<Front> {
         let ring = (boundary_node(atom_count.min(MAX_WORD_LENGTH)) + 1).next_power_of_two();
         // A sweep that came to its end has left the ring empty.

@@ -175,7 +175,7 @@ impl Symbols {
             return Err(corrupt!("a symbol has no class"));
         }
         let spellings = if container.contains("alphabet.spellings") {
-            container.array::<u32>("alphabet.spellings")?
+            container.array_of_length::<u32>("alphabet.spellings", count)?
         } else {
             // A file of release 0.1.0 does not say which of a symbol's characters are variants.
             let mut spellings = vec![0; count];
@@ -184,7 +184,7 @@ impl Symbols {
             }
             spellings.into()
         };
-        if spellings.len() != count || spellings.iter().any(|&point| point > char::MAX.into()) {
+        if spellings.iter().any(|&point| point > char::MAX.into()) {
             return Err(corrupt!("a symbol has no spelling"));
         }
         Ok(Self { alphabet, classes, spellings, joins_runs })

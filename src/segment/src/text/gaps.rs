@@ -6,7 +6,7 @@ use bestpath_support::interrupt::Pacer;
 use bestpath_support::{Result, memory};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::reading::{is_common, is_plain, uncommon_places};
+use super::reading::{is_common, is_ordinary, is_plain, uncommon_places};
 
 /// What lies between two code points.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -44,6 +44,10 @@ impl Gaps {
         memory::reserve(&mut self.gaps, text.len() + 1)?;
         self.gaps.resize(text.len() + 1, Gap::Open);
         self.has_fixed_words = false;
+        if is_ordinary(text) { Ok(true) } else { self.find_clusters(text) }
+    }
+
+    fn find_clusters(&mut self, text: &[u32]) -> Result<bool> {
         let (mut all_plain, mut end, mut pacer) = (true, 0, Pacer::default());
         for place in uncommon_places(text) {
             all_plain &= is_plain(text[place]);

@@ -84,7 +84,7 @@ impl Reading {
 
 /// The form in which `word` is looked up, which is never empty unless `word` is.
 pub(crate) fn plain_word(word: &[u32], knows: impl Fn(u32) -> bool) -> Result<Cow<'_, [u32]>> {
-    if uncommon_places(word).all(|at| is_plain(word[at])) {
+    if word.iter().all(|&point| is_common(point) || is_plain(point)) {
         return Ok(word.into());
     }
     let mut reading = Reading::default();
@@ -94,9 +94,12 @@ pub(crate) fn plain_word(word: &[u32], knows: impl Fn(u32) -> bool) -> Result<Co
 
 /// Whether `text` has only common characters, which are read as they are and never form a cluster.
 #[inline]
-fn is_ordinary(text: &[u32]) -> bool {
+pub(super) fn is_ordinary(text: &[u32]) -> bool {
     // Not `all`, whose early exit would keep the usual case from being vectorised.
-    text.iter().fold(true, |ordinary, &point| ordinary & is_common(point))
+    let is_ordinary = |part: &[u32]| part.iter().fold(true, |all, &point| all & is_common(point));
+    // The last chunk overlaps the one before, since a loop over the odd few costs more than all the rest.
+    let Some(last) = text.last_chunk::<8>() else { return is_ordinary(text) };
+    is_ordinary(last) && text.as_chunks::<8>().0.iter().all(|chunk| is_ordinary(chunk))
 }
 
 /// The places of the characters that are not common. They are few even in a text that has some.

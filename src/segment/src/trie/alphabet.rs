@@ -39,9 +39,9 @@ impl Alphabet {
 
     pub fn read(name: &str, container: &Container) -> Result<Self> {
         let points = container.array::<u32>(&format!("{name}.characters"))?;
-        let symbols = container.array::<u32>(&format!("{name}.symbols"))?;
-        if points.len() != symbols.len() || points.iter().any(|&point| point > char::MAX as u32) {
-            return Err(corrupt!("{name} does not give one symbol for each of its characters"));
+        let symbols = container.array_of_length(&format!("{name}.symbols"), points.len())?;
+        if points.iter().any(|&point| point > char::MAX as u32) {
+            return Err(corrupt!("{name} has a code point that is no character"));
         }
         Ok(Self::new(points.iter().copied().zip(symbols.iter().copied())))
     }

@@ -21,12 +21,6 @@ pub(crate) struct DoubleArray {
     units: Array<u32>,
 }
 
-/// A [`DoubleArray`], ready to be walked.
-#[derive(Clone, Copy)]
-pub(crate) struct Nodes<'a> {
-    units: &'a [Unit],
-}
-
 /// A place in the trie. What a model keeps for each node goes in an array indexed by `slot`.
 #[derive(Clone, Copy)]
 pub(crate) struct Node {
@@ -71,8 +65,8 @@ impl DoubleArray {
     }
 
     #[inline]
-    pub fn nodes(&self) -> Nodes<'_> {
-        Nodes { units: self.units.as_chunks().0 }
+    fn units(&self) -> &[Unit] {
+        self.units.as_chunks().0
     }
 
     pub fn write(&self, name: &str, writer: &mut Writer) {
@@ -86,19 +80,17 @@ impl DoubleArray {
         }
         Ok(trie)
     }
-}
 
-impl Nodes<'_> {
     #[inline]
-    pub fn root(self) -> Node {
-        Node { slot: 0, unit: self.units[0] }
+    pub fn root(&self) -> Node {
+        Node { slot: 0, unit: self.units()[0] }
     }
 
     /// Follows one edge without branching, since whether it exists is a toss-up.
     #[inline]
-    pub fn child(self, node: Node, symbol: u32) -> Node {
+    pub fn child(&self, node: Node, symbol: u32) -> Node {
         let slot = node.unit[0] as usize + symbol as usize;
-        let child = Node { slot, unit: self.units.get(slot).copied().unwrap_or(VACANT) };
+        let child = Node { slot, unit: self.units().get(slot).copied().unwrap_or(VACANT) };
         // Field by field: selecting a whole node goes through memory, and stalls on the way back.
         let (exists, outside) = (child.symbol() == symbol, Node::OUTSIDE);
         Node {
@@ -109,15 +101,15 @@ impl Nodes<'_> {
 
     /// Starts to load what [`Self::child`] will read, and what `values` holds for that slot.
     #[inline]
-    pub fn prefetch<V>(self, node: Node, symbol: u32, values: &[V]) {
+    pub fn prefetch<V>(&self, node: Node, symbol: u32, values: &[V]) {
         let slot = node.unit[0] as usize + symbol as usize;
-        prefetch(self.units.as_ptr().wrapping_add(slot));
+        prefetch(self.units().as_ptr().wrapping_add(slot));
         prefetch(values.as_ptr().wrapping_add(slot));
     }
 
     /// The nodes met on the way along `symbols`, for as long as there are any.
     #[inline]
-    pub fn walk(self, symbols: impl IntoIterator<Item = u32>) -> impl Iterator<Item = Node> {
+    pub fn walk(&self, symbols: impl IntoIterator<Item = u32>) -> impl Iterator<Item = Node> {
         symbols.into_iter().take(crate::MAX_WORD_LENGTH).scan(self.root(), move |node, symbol| {
             *node = self.child(*node, symbol);
             node.exists().then_some(*node)
@@ -125,21 +117,21 @@ impl Nodes<'_> {
     }
 
     /// The node at the end of `symbols`, if there are any and they all lead somewhere.
-    pub fn find(self, symbols: impl ExactSizeIterator<Item = u32>) -> Option<Node> {
+    pub fn find(&self, symbols: impl ExactSizeIterator<Item = u32>) -> Option<Node> {
         let last = symbols.len().checked_sub(1)?;
         self.walk(symbols).nth(last)
     }
 
     /// Every key and its slot, in the order of the slots.
-    pub fn keys(self) -> impl Iterator<Item = (Vec<u32>, usize)> {
-        let node = move |slot| Node { slot, unit: self.units[slot] };
-        let mut owners = vec![0; self.units.len()];
-        for (slot, &[base, _]) in self.units.iter().enumerate() {
+    pub fn keys(&self) -> impl Iterator<Item = (Vec<u32>, usize)> {
+        let node = move |slot| Node { slot, unit: self.units()[slot] };
+        let mut owners = vec![0; self.units().len()];
+        for (slot, &[base, _]) in self.units().iter().enumerate() {
             if let Some(owner) = owners.get_mut(base as usize) {
                 *owner = slot;
             }
         }
-        (1..self.units.len()).map(node).filter(|last| last.ends_key()).map(move |last| {
+        (1..self.units().len()).map(node).filter(|last| last.ends_key()).map(move |last| {
             let parent =
                 |child: &Node| Some(node(owners[child.slot.checked_sub(child.symbol() as usize)?]));
             let ancestors =

@@ -9,7 +9,7 @@ use std::hint::select_unpredictable;
 
 use bestpath_store::{Array, Container, Element, Writer};
 use bestpath_support::interrupt::Pacer;
-use bestpath_support::{Result, corrupt, invalid, memory};
+use bestpath_support::{Result, invalid, memory};
 use rustc_hash::FxHashMap;
 
 use self::alphabet::{Alphabet, by_frequency};
@@ -63,7 +63,7 @@ impl<V: Element> Trie<V> {
     #[inline]
     pub fn prefixes(&self, text: &[u32], mut visit: impl FnMut(usize, V)) {
         let values = &*self.values;
-        for (length, node) in (1..).zip(self.words.nodes().walk(self.spell(text))) {
+        for (length, node) in (1..).zip(self.words.walk(self.spell(text))) {
             if node.ends_key() {
                 visit(length, values[node.slot]);
             }
@@ -84,7 +84,7 @@ impl<V: Element> Trie<V> {
         found: &mut Vec<ShortWords<V, N>>,
     ) {
         const WINDOW: usize = 64;
-        let (nodes, values) = (self.words.nodes(), &*self.values);
+        let (nodes, values) = (&self.words, &*self.values);
         found.clear();
         found.resize(text.len(), ShortWords { values: [missing; N], may_go_on: false });
         for (start, found) in (0..).step_by(WINDOW - N).zip(found.chunks_mut(WINDOW - N)) {
@@ -137,7 +137,7 @@ impl<V: Element> Trie<V> {
     pub fn entries(&self) -> impl Iterator<Item = (Vec<u32>, V)> {
         let points: FxHashMap<_, _> =
             self.alphabet.pairs().map(|(point, symbol)| (symbol, point)).collect();
-        self.words.nodes().keys().filter_map(move |(key, slot)| {
+        self.words.keys().filter_map(move |(key, slot)| {
             let word =
                 key.iter().map(|symbol| points.get(symbol).copied()).collect::<Option<_>>()?;
             Some((word, self.values[slot]))
@@ -154,15 +154,12 @@ impl<V: Element> Trie<V> {
     /// The trie that [`Self::write`] stored under `name`.
     pub fn read(name: &str, container: &Container) -> Result<Self> {
         let words = DoubleArray::read(name, container)?;
-        let values = container.array(&format!("{name}.values"))?;
-        if values.len() != words.slot_count() {
-            return Err(corrupt!("{name} does not have one value for each slot"));
-        }
+        let values = container.array_of_length(&format!("{name}.values"), words.slot_count())?;
         Ok(Self { alphabet: Alphabet::read(name, container)?, words, values })
     }
 
     fn find(&self, prefix: &[u32]) -> Option<Node> {
-        self.words.nodes().find(self.spell(prefix))
+        self.words.find(self.spell(prefix))
     }
 
     #[inline]

@@ -47,12 +47,9 @@ impl UserWords {
         let characters = container.array::<u32>("user.characters")?;
         let lengths = container.array::<u16>("user.lengths")?;
         let words = split(&characters, lengths.iter().map(|&length| length.into()))?;
-        let weights = container.array::<f64>("user.weights")?;
-        let rules = container.array::<u8>("user.forced")?;
+        let weights = container.array_of_length::<f64>("user.weights", words.len())?;
+        let rules = container.array_of_length::<u8>("user.forced", words.len())?;
         let tags = read_tags(container, words.len())?;
-        if [weights.len(), rules.len(), tags.len()] != [words.len(); 3] {
-            return Err(corrupt!("the arrays of user words differ in length"));
-        }
         let mut all = Layer::default();
         for (((word, &weight), &rule), tag) in words.iter().zip(&*weights).zip(&*rules).zip(tags) {
             let is_removed = weight == f64::NEG_INFINITY && rule == 0;
@@ -81,7 +78,7 @@ fn read_tags(container: &Container, word_count: usize) -> Result<Vec<Option<Arc<
     let name = |&tag: &u32| {
         names.get(tag as usize).cloned().ok_or_else(|| corrupt!("a user word's tag has no name"))
     };
-    container.array::<u32>("user.tags")?.iter().map(name).collect()
+    container.array_of_length::<u32>("user.tags", word_count)?.iter().map(name).collect()
 }
 
 fn split(characters: &[u32], lengths: impl Iterator<Item = u32>) -> Result<Vec<&[u32]>> {

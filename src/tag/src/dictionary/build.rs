@@ -97,9 +97,8 @@ impl Lists {
 
     /// Starts with the lists of `old`, adding `new` tags to the scant ones. Returns its indexes.
     fn copy(&mut self, old: &Dictionary, new: std::ops::Range<Tag>) -> (Table, BTreeMap<u64, u32>) {
-        let lookup = old.lookup();
         let mut copy = |value: u32| {
-            let entry = lookup.entry(value);
+            let entry = old.entry(value);
             let new = new.clone().filter(|_| entry.evidence.is_scant());
             let all =
                 entry.candidates().chain(new.map(|tag| Candidate { tag, score: NEW_TAG_SCORE }));

@@ -115,7 +115,7 @@ impl<'a> Estimator<'a> {
         key: Option<u64>,
         seen: &TagCounts,
     ) -> (Vec<Candidate>, Evidence) {
-        let old = self.base.map(Dictionary::lookup).map(|base| {
+        let old = self.base.map(|base| {
             base.entry(key.and_then(|key| base.get(key)).unwrap_or_else(|| base.guess(form)))
         });
         let doubt = old.map_or(WORD_DOUBT, |old| old.evidence.weight());

@@ -7,7 +7,7 @@ use bestpath_support::{Result, corrupt, prefetch};
 
 use crate::form::Form;
 use crate::lattice::Candidate;
-use crate::table::{Slots, Table};
+use crate::table::Table;
 use crate::{MAX_CANDIDATES, hash};
 
 pub(super) const EVIDENCE_BITS: u32 = 3;
@@ -107,12 +107,6 @@ impl Dictionary {
         Self { index, tuned_index: Table::new(&tuned), tuned, lists }
     }
 
-    #[inline]
-    pub(crate) fn lookup(&self) -> Lookup<'_> {
-        let (index, tuned) = (self.index.slots(), self.tuned_index.slots());
-        Lookup { index, tuned, records: self.lists.as_chunks().0 }
-    }
-
     pub(crate) fn is_tuned(&self) -> bool {
         !self.tuned.is_empty()
     }
@@ -146,17 +140,7 @@ impl Dictionary {
         }
         Ok(Self::new(index, tuned, lists))
     }
-}
 
-/// A dictionary, ready for many look-ups.
-#[derive(Clone, Copy)]
-pub(crate) struct Lookup<'a> {
-    index: Slots<'a>,
-    tuned: Slots<'a>,
-    records: &'a [Record],
-}
-
-impl<'a> Lookup<'a> {
     #[inline]
     pub(crate) fn prefetch_key(&self, key: u64) {
         self.index.prefetch(key);
@@ -164,23 +148,25 @@ impl<'a> Lookup<'a> {
 
     #[inline]
     pub(crate) fn prefetch_list(&self, value: u32) {
-        prefetch(self.records.as_ptr().wrapping_add((value >> EVIDENCE_BITS) as usize));
+        prefetch(
+            self.lists.as_ptr().cast::<Record>().wrapping_add((value >> EVIDENCE_BITS) as usize),
+        );
     }
 
     #[inline(always)]
     pub(crate) fn get(&self, key: u64) -> Option<u32> {
-        self.tuned.get(key).or_else(|| self.index.get(key))
+        self.tuned_index.get(key).or_else(|| self.index.get(key))
     }
 
     /// The entry for a word that was in the training sentences.
     #[inline]
-    pub(crate) fn known(&self, word: &str) -> Option<Entry<'a>> {
+    pub(crate) fn known(&self, word: &str) -> Option<Entry<'_>> {
         self.get(hash::of_word(word)).map(|value| self.entry(value))
     }
 
     #[inline]
-    pub(crate) fn entry(&self, value: u32) -> Entry<'a> {
-        let records = list(self.records, value).expect("every list was checked");
+    pub(crate) fn entry(&self, value: u32) -> Entry<'_> {
+        let records = list(self.lists.as_chunks().0, value).expect("every list was checked");
         Entry { records, evidence: Evidence::of(value) }
     }
 

@@ -5,4 +5,4 @@ mod estimate;
 mod lookup;
 
 pub(crate) use self::estimate::{Cutoff, Estimator};
-pub(crate) use self::lookup::{Dictionary, Entry, Evidence, Lookup};
+pub(crate) use self::lookup::{Dictionary, Entry, Evidence};

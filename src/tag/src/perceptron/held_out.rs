@@ -44,7 +44,7 @@ impl Views {
         let of_known = |stem: &str| match text.word_number(stem).filter(|&n| estimator.has_seen(n))
         {
             Some(number) => Some(ambiguity(leaders(&estimator.of_word(number).0))),
-            None => Some(ambiguity(base?.lookup().known(stem)?.leaders())),
+            None => Some(ambiguity(base?.known(stem)?.leaders())),
         };
         let (mut places, mut pacer) = (vec![None; text.words.len()], Pacer::default());
         for &token in tokens {

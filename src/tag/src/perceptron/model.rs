@@ -9,7 +9,7 @@ use super::facts::{Facts, Scheme, Sentence, ambiguity};
 use super::features::MOST_FEATURES;
 use super::parts::Offsets;
 use super::recent::{Owner, Recent};
-use crate::dictionary::Lookup;
+use crate::dictionary::Dictionary;
 use crate::form::Form;
 use crate::lattice::{Candidate, Columns};
 use crate::reading::Reading;
@@ -46,7 +46,7 @@ impl Perceptron {
         &self,
         count: usize,
         words: impl Iterator<Item = (&'a str, &'a mut Reading)>,
-        dictionary: Lookup,
+        dictionary: &Dictionary,
         scratch: &mut Scratch,
     ) -> Result<()> {
         let Scratch { sentence, recent, .. } = scratch;
@@ -73,7 +73,7 @@ impl Perceptron {
         &self,
         word: &str,
         reading: &mut Reading,
-        dictionary: Lookup,
+        dictionary: &Dictionary,
         scheme: Scheme,
     ) -> Facts {
         let form = Form::of(word);
@@ -93,7 +93,7 @@ impl Perceptron {
     pub(crate) fn score(
         &self,
         words: &[Reading],
-        dictionary: Lookup,
+        dictionary: &Dictionary,
         leads: Option<Leads>,
         Scratch { sentence, batch, .. }: &mut Scratch,
         columns: &mut Columns,

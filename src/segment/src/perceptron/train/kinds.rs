@@ -33,7 +33,7 @@ struct Uses {
 
 impl Kinds {
     pub fn of(model: &Perceptron) -> Self {
-        let (nodes, count) = (model.words.nodes(), model.symbols.count());
+        let (nodes, count) = (&model.words, model.symbols.count());
         let is_word = |part: &[u32]| {
             part.len() > 1 && nodes.find(part.iter().copied()).is_some_and(|node| node.ends_key())
         };

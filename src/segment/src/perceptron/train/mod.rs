@@ -13,7 +13,7 @@ use bestpath_learn::{Lesson, Perceptron as Schedule, Weights};
 use bestpath_support::{Result, Rng};
 
 use self::examples::{Example, places};
-use self::rows::{AtomRows, RowLayout};
+use self::rows::{AtomRows, NO_ROW, RowLayout};
 pub use self::start::TrainingOptions;
 use self::vocabulary::Vocabulary;
 use super::Perceptron;
@@ -143,7 +143,7 @@ impl Learner {
         }
         let outcomes = places(&example.ends).zip(places(&predicted)).zip(&rows);
         for ((right, wrong), rows) in outcomes.filter(|((right, wrong), _)| right != wrong) {
-            for row in rows.iter().flatten().map(|&row| row as usize) {
+            for row in rows.iter().filter(|&&row| row != NO_ROW).map(|&row| row as usize) {
                 let step = match row {
                     _ if self.layout.is_pair(row) => self.pace.pair_step,
                     _ if self.layout.is_kind(row) => self.pace.kind_step,
@@ -164,7 +164,7 @@ impl Learner {
         view: View,
         sweep: &mut Sweep,
     ) -> Result<Vec<u32>> {
-        let (symbols, words) = (&example.symbols[..], self.vocabulary.words.nodes());
+        let (symbols, words) = (&example.symbols[..], &self.vocabulary.words);
         let by_row: &[Row<f32>] = self.atom_weights.as_chunks().0;
         let weight = |slot| {
             let features = view.features(&self.vocabulary, slot);
@@ -181,7 +181,7 @@ impl Learner {
         for (atom, (step, right)) in steps.iter_mut().zip(places(&example.ends)).enumerate() {
             let margin = |place| if place == right { 0.0 } else { self.pace.margin };
             let mut scores: Row<f32> = from_fn(|place| step.scores[place] + margin(place));
-            for &row in rows[atom].iter().flatten() {
+            for row in rows[atom] {
                 scores = from_fn(|place| scores[place] + by_row[row as usize][place]);
             }
             let mut walk = words.walk(symbols[atom..].iter().copied()).fuse();
@@ -202,7 +202,7 @@ impl Learner {
         let (long_word, excess) =
             (self.vocabulary.long_word_feature(), word.len().saturating_sub(SHORT_WORD));
         lesson.add(&mut self.word_weights, long_word, sign * shared_step * excess as f32);
-        let Some(node) = self.vocabulary.words.nodes().find(word.iter().copied()) else { return };
+        let Some(node) = self.vocabulary.words.find(word.iter().copied()) else { return };
         for feature in view.features(&self.vocabulary, node.slot) {
             let step = if feature == node.slot { word_step } else { shared_step };
             lesson.add(&mut self.word_weights, feature, sign * step);

@@ -1,5 +1,7 @@
 //! Which rows of weights score an atom during training.
 
+use std::hint::select_unpredictable;
+
 use bestpath_support::{Result, Rng};
 use rustc_hash::FxHashSet;
 
@@ -13,8 +15,11 @@ const SYMBOL_DROPOUT: f64 = 0.1;
 const FAR_DROPOUT: f64 = 0.3;
 const PAIR_DROPOUT: f64 = 0.3;
 
-/// The rows of one atom, where dropout left them.
-pub(super) type AtomRows = [Option<u32>; 2 * WIDTH + 4];
+/// The rows of one atom.
+pub(super) type AtomRows = [u32; 2 * WIDTH + 4];
+
+/// Stands for a row that is absent or hidden. It is that of no symbol, and its weights stay 0.
+pub(super) const NO_ROW: u32 = 0;
 
 /// The rows of the symbols come first, then those of the classes, the patterns and the pairs.
 #[derive(Debug)]
@@ -64,7 +69,7 @@ impl RowLayout {
 
     /// Each pair and the row of its first atom, which that of its second follows.
     pub fn pairs(&self) -> impl Iterator<Item = ([u32; 2], usize)> {
-        self.pairs.nodes().keys().map(|(pair, slot)| ([pair[0], pair[1]], self.pair_in(slot)))
+        self.pairs.keys().map(|(pair, slot)| ([pair[0], pair[1]], self.pair_in(slot)))
     }
 
     pub fn is_pair(&self, row: usize) -> bool {
@@ -76,26 +81,28 @@ impl RowLayout {
     }
 
     pub fn sample(&self, atom: Context, rng: &mut Rng) -> AtomRows {
-        let pairs = self.pairs.nodes();
+        let pairs = &self.pairs;
         let pair = |first, second| {
             self.pair_in(pairs.child(pairs.child(pairs.root(), first), second).slot)
         };
         let symbol = |place: usize| WIDTH * atom.symbols()[place] as usize + place;
-        let own = [
-            (symbol(0), SYMBOL_DROPOUT),
-            (symbol(1), SYMBOL_DROPOUT),
-            (symbol(2), SYMBOL_DROPOUT),
-            (symbol(3), FAR_DROPOUT),
-            (symbol(4), FAR_DROPOUT),
-            (self.classes(classes_of_pattern(atom.pattern())), 0.0),
-            (self.pattern(atom.pattern()), 0.0),
-            (pair(atom.current, atom.next), PAIR_DROPOUT),
-            (pair(atom.previous, atom.current) + 1, PAIR_DROPOUT),
-        ]
-        .map(|(row, dropout)| (rng.uniform() >= dropout).then_some(row as u32));
-        let shared = |place| self.of_kind(symbol(place)).map(|row| row as u32);
-        std::array::from_fn(|index| {
-            own.get(index).copied().unwrap_or_else(|| shared(index - own.len()))
-        })
+        let (mut rows, mut count): (AtomRows, _) = ([NO_ROW; _], 0);
+        let mut add = |row: usize, dropout: f64| {
+            rows[count] = select_unpredictable(rng.uniform() >= dropout, row as u32, NO_ROW);
+            count += 1;
+        };
+        for place in 0..WIDTH {
+            add(symbol(place), if place < 3 { SYMBOL_DROPOUT } else { FAR_DROPOUT });
+        }
+        add(self.classes(classes_of_pattern(atom.pattern())), 0.0);
+        add(self.pattern(atom.pattern()), 0.0);
+        add(pair(atom.current, atom.next), PAIR_DROPOUT);
+        add(pair(atom.previous, atom.current) + 1, PAIR_DROPOUT);
+        for (row, kind) in
+            rows[count..].iter_mut().zip((0..WIDTH).map_while(|place| self.of_kind(symbol(place))))
+        {
+            *row = kind as u32;
+        }
+        rows
     }
 }

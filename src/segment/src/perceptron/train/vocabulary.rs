@@ -130,7 +130,7 @@ impl Vocabulary {
     }
 
     /// The features of the word in `slot` as `fold` sees it: none if it is no word there.
-    #[inline]
+    #[inline(always)]
     pub fn features(&self, slot: usize, fold: usize) -> impl Iterator<Item = usize> + use<> {
         let facts = &self.facts[slot];
         let (corpus, listed) =

@@ -1,6 +1,5 @@
 """Checks of arguments that many functions share."""
 
-import operator
 import os
 
 from ._core import available_cpus
@@ -14,7 +13,7 @@ def whole_number(name: str, value: int, minimum: int = 1, maximum: int = 2**63 -
     """`value` as an int within the bounds, or an error that calls it `name`."""
     if isinstance(value, bool) or not hasattr(value, "__index__"):
         raise TypeError(f"{name} must be a whole number, got {value!r}")
-    number = operator.index(value)
+    number = value.__index__()
     if number < minimum:
         raise ValueError(f"{name} must be at least {minimum}, got {number}")
     if number > maximum:

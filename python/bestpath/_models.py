@@ -9,40 +9,15 @@ from ._errors import ModelFileError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from builtins import classmethod as from_nothing
     from collections.abc import Callable
     from typing import TypeVar
 
     from ._files import FilePath
 
     Model = TypeVar("Model")
-else:
-
-    class from_nothing(classmethod):
-        """A class method that a model refuses, since there it would look like further training."""
-
-        def __get__(self, model, owner=None):
-            def refuse(*_args, **_kwargs):
-                call = f"{type(model).__name__}.{self.__name__}"
-                raise TypeError(
-                    f"{self.__name__} starts from nothing: to teach this model, use its "
-                    f"fine_tune(sentences); for a new one, call {call}(sentences)"
-                )
-
-            return super().__get__(None, owner) if model is None else refuse
-
-
-__all__ = [
-    "bundled_path",
-    "from_nothing",
-    "is_model_file",
-    "load",
-    "model_kind",
-    "open_bundled",
-    "save",
-]
 
 _MAGIC = b"BESTPATH"
+_KIND = slice(24, 64)  # Where the frame that opens a file names its kind.
 # The bundled models of earlier releases, with their checksums.
 _EARLIER = {
     ("jieba", 730447752),
@@ -58,16 +33,13 @@ def bundled_path(name: str) -> str:
     return os.path.join(os.path.dirname(__file__), "models", f"{name}.bestpath")
 
 
-def open_bundled(name: str, checksum: int | None = None) -> Container:
-    """Map a bundled model. A pickle passes the `checksum` of the model that it was made from."""
+def open_bundled(name: str) -> Container:
+    """Map a bundled model."""
     path = bundled_path(name)
-    container = _naming(path, lambda: Container.map(path))
-    if checksum not in (None, container.checksum):
-        _replace_earlier(name, checksum)
-    return container
+    return _naming(path, lambda: Container.map(path))
 
 
-def _replace_earlier(name: str, checksum: int | None) -> None:
+def replace_earlier(name: str, checksum: int) -> None:
     """A pickle of an earlier release's bundled model opens on today's, with its added words."""
     if (name, checksum) not in _EARLIER:
         raise ModelFileError(
@@ -80,7 +52,7 @@ def _replace_earlier(name: str, checksum: int | None) -> None:
         warnings.warn(
             f"this pickle names an earlier release's bundled model {name!r}; it opens with this "
             "release's, whose answers can differ. Pickle it again to end this warning",
-            stacklevel=4,
+            stacklevel=3,
         )
 
 
@@ -94,16 +66,19 @@ def load(path: FilePath, build: Callable[[Container], Model]) -> Model:
     return _naming(name, lambda: build(Container.from_bytes(data)))
 
 
-def is_model_file(path: FilePath) -> bool:
-    with open(path, "rb") as file:
-        return file.read(len(_MAGIC)) == _MAGIC
-
-
 def model_kind(path: FilePath) -> str | None:
-    """What a model file holds: a "segmenter", a "tagger" or an "hmm". `None` for any other file."""
-    if not is_model_file(path):
-        return None
-    return load(path, lambda container: container.kind.partition("-")[0])
+    """What a model file holds: a "segmenter", a "tagger" or an "hmm". `None` for any other file.
+
+    Only its first bytes are read, so a damaged file is not noticed until it is loaded.
+    """
+    with open(path, "rb") as file:
+        frame = file.read(_KIND.stop)
+    kind = frame[_KIND].rstrip(b"\0").decode(errors="replace").partition("-")[0]
+    return kind if frame.startswith(_MAGIC) else None
+
+
+def is_model_file(path: FilePath) -> bool:
+    return model_kind(path) is not None
 
 
 def save(path: FilePath, data: bytes) -> None:

@@ -1,6 +1,6 @@
 //! The word DAG of both models, on text drawn from a random vocabulary.
 
-use bestpath_segment::{Corpus, Scratch, Trainer, TrainingOptions};
+use bestpath_segment::{Corpus, Scratch, Segmenter, Training, TrainingOptions};
 use bestpath_support::Rng;
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 
@@ -36,11 +36,10 @@ fn corpus() -> (Corpus, Vec<Vec<u32>>) {
 
 fn word_dag(criterion: &mut Criterion) {
     let (corpus, texts) = corpus();
-    let mut trainer = Trainer::new(&corpus, &TrainingOptions::default()).unwrap();
-    trainer.epoch().unwrap();
+    let training = Training { epochs: 1, seed: 0, progress: &mut || Ok(()) };
     let models = [
         ("unigram", corpus.unigram_segmenter(&[], 1).unwrap()),
-        ("perceptron", trainer.finish().unwrap()),
+        ("perceptron", Segmenter::train(&corpus, &TrainingOptions::default(), training).unwrap()),
     ];
 
     let mut group = criterion.benchmark_group("word_dag");

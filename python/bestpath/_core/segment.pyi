@@ -1,11 +1,12 @@
 from collections.abc import Callable, Iterable
-from typing import Self, TypeAlias, final
+from typing import TypeAlias, final
 
 from .store import Container
 
-__all__ = ["Corpus", "Segmenter", "Trainer", "cut", "set_default"]
+__all__ = ["Segmenter", "cut", "set_default", "train_perceptron", "train_unigram"]
 
 _Entry: TypeAlias = tuple[str, float | None, str | None]
+_Plan: TypeAlias = tuple[int, int, Callable[[int], object]]
 _Candidate: TypeAlias = tuple[int, int, float, float, int, int]
 
 @final
@@ -24,7 +25,7 @@ class Segmenter:
     def contains(self, word: str, by_shape: bool) -> bool: ...
     def words(self) -> list[str]: ...
     def discover(self, texts: Iterable[str], min_count: int) -> list[tuple[str, int]]: ...
-    def fine_tune(self, corpus: Corpus, epochs: int, seed: int) -> Segmenter: ...
+    def fine_tune(self, sentences: Iterable[list[str]], plan: _Plan) -> Segmenter: ...
     def cut(self, text: str, /) -> list[str]: ...
     def spans(self, text: str) -> list[tuple[int, int]]: ...
     def cut_for_search(self, text: str) -> list[str]: ...
@@ -35,24 +36,16 @@ class Segmenter:
         self, text: str, astar: bool
     ) -> tuple[list[_Candidate], list[int], list[int] | None]: ...
 
-@final
-class Corpus:
-    def __new__(cls, sentences: Iterable[Iterable[str]]) -> Self: ...
-    def count_words(self, lexicon: Iterable[_Entry], min_count: int) -> Segmenter: ...
-
-@final
-class Trainer:
-    def __new__(
-        cls,
-        corpus: Corpus,
-        lexicon: Iterable[_Entry],
-        variants: dict[str, str],
-        min_count: int,
-        seed: int,
-    ) -> Self: ...
-    def epoch(self) -> None: ...
-    def finish(self) -> Segmenter: ...
-
+def train_unigram(
+    sentences: Iterable[list[str]], lexicon: Iterable[_Entry], min_count: int
+) -> Segmenter: ...
+def train_perceptron(
+    sentences: Iterable[list[str]],
+    lexicon: Iterable[_Entry],
+    min_count: int,
+    variants: list[tuple[str, str]],
+    plan: _Plan,
+) -> Segmenter: ...
 def set_default(open: Callable[[], Segmenter]) -> None: ...
 def cut(text: str) -> list[str]:
     """The words of a Chinese text, by the bundled model. They always join back to `text`."""

@@ -1,10 +1,12 @@
-from collections.abc import Callable, Iterable, Sequence
-from typing import final
+from collections.abc import Iterable
+from typing import TypeAlias, final
 
-from .segment import Segmenter
+from .segment import Segmenter, _Plan
 from .store import Container
 
-__all__ = ["Tagger", "by_language", "fine_tune", "train_hmm", "train_perceptron"]
+__all__ = ["Tagger", "by_language", "pairs_of", "train_hmm", "train_perceptron"]
+
+_Pairs: TypeAlias = Iterable[tuple[str, str]]
 
 @final
 class Tagger:
@@ -17,6 +19,7 @@ class Tagger:
     def model(self) -> str: ...
     @property
     def is_chinese(self) -> bool: ...
+    def fine_tune(self, sentences: Iterable[_Pairs], plan: _Plan) -> Tagger: ...
     def knows(self, word: str) -> bool: ...
     def tag(self, words: Iterable[str], astar: bool) -> list[tuple[str, str]]: ...
     def tag_english(self, text: str) -> list[tuple[str, str]]: ...
@@ -28,21 +31,8 @@ class Tagger:
     def nbest(self, sentence: Iterable[str], n: int) -> list[tuple[list[str], float]]: ...
 
 def by_language(text: str) -> list[tuple[bool, int]]: ...
-def fine_tune(
-    tagger: Tagger,
-    sentences: Iterable[Iterable[tuple[str, str]]],
-    epochs: int,
-    seed: int,
-    progress: Callable[[int], object],
-) -> Tagger: ...
-def train_hmm(
-    sentences: Iterable[Iterable[tuple[str, str]]], variants: Sequence[tuple[str, str]], order: int
-) -> Tagger: ...
+def pairs_of(sentence: _Pairs, number: int) -> list[tuple[str, str]]: ...
+def train_hmm(sentences: Iterable[_Pairs], variants: _Pairs, order: int) -> Tagger: ...
 def train_perceptron(
-    sentences: Iterable[Iterable[tuple[str, str]]],
-    variants: Sequence[tuple[str, str]],
-    word_classes: Sequence[tuple[str, str]],
-    epochs: int,
-    seed: int,
-    progress: Callable[[int], object],
+    sentences: Iterable[_Pairs], variants: _Pairs, classes: _Pairs, plan: _Plan
 ) -> Tagger: ...

@@ -222,7 +222,7 @@ class Tokenizer(unsupported.Guarded):
     def __setstate__(self, state: dict[str, Any]) -> None:
         checksum, *words = state["_words"]
         if checksum != loading.CHECKSUM:
-            _models.open_bundled(loading.MODEL_NAME, checksum)  # Raises, unless released.
+            _models.replace_earlier(loading.MODEL_NAME, checksum)
         vars(self).update(state, _words=Dictionary.restore(loading.MODEL, *words))
 
     def __repr__(self) -> str:

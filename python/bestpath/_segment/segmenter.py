@@ -2,27 +2,25 @@
 
 from __future__ import annotations
 
-from .. import _models
+from .._arguments import one_of, thread_count, whole_number
 from .._core.segment import Segmenter as CoreSegmenter
+from .._core.segment import train_perceptron, train_unigram
 from .._core.store import Container
-from .._models import from_nothing
+from .._text_model import TextModel, from_nothing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator, Mapping
+    from collections.abc import Iterable, Iterator, Mapping
     from typing import Any, overload
 
     from .._columns import Column
-    from .._files import FilePath, Source
+    from .._files import Source
+    from .._inputs import Sentences, Words
     from .evaluation import SegmentationScores
-    from .inputs import Sentences, Words
     from .lattice import Lattice
 
-_BUNDLED_NAMES = ("zh",)
-_bundled: dict[str, Segmenter] = {}
 
-
-class Segmenter:
+class Segmenter(TextModel):
     """Cuts text into words along the best path through a DAG of candidates.
 
     Get one from `bundled`, `from_counts`, `train` or `load`. It is immutable, can be shared between
@@ -30,32 +28,16 @@ class Segmenter:
     """
 
     __module__ = "bestpath"
-    __slots__ = ("__weakref__", "_core", "_origin")
+    __slots__ = ()
+    _CORE, _KIND, _MAKERS = CoreSegmenter, "segmenter", "bundled, from_counts, train or load"
+    _BUNDLED = dict.fromkeys(["zh"])
 
     _core: CoreSegmenter
-    # The name and checksum of the bundled model under any user words, which is all a pickle needs.
-    _origin: tuple[str, int] | None
-
-    def __init__(self, *_args: object, **_kwargs: object) -> None:
-        raise TypeError("get a Segmenter from Segmenter.bundled, from_counts, train or load")
-
-    @classmethod
-    def _wrap(cls, core: CoreSegmenter, origin: tuple[str, int] | None = None) -> Segmenter:
-        segmenter = object.__new__(cls)
-        segmenter._core, segmenter._origin = core, origin
-        return segmenter
 
     @classmethod
     def bundled(cls, name: str = "zh") -> Segmenter:
         """The model that comes with the package: "zh", for simplified and traditional Chinese."""
-        if name not in _BUNDLED_NAMES:
-            raise ValueError(
-                f"name must be one of {', '.join(map(repr, _BUNDLED_NAMES))}, got {name!r}"
-            )
-        if name not in _bundled:
-            container = _models.open_bundled(f"segmenter-{name}")
-            _bundled[name] = cls._wrap(CoreSegmenter.read(container), (name, container.checksum))
-        return _bundled[name]
+        return cls._bundled(name)
 
     @classmethod
     def from_counts(cls, counts: Words, *, encoding: str | None = None) -> Segmenter:
@@ -65,7 +47,7 @@ class Segmenter:
         Counts that sum to less than 1 are taken as probabilities. A character that is not listed
         counts as 1, or as the smallest count if that is less.
         """
-        from .inputs import entries
+        from .._inputs import entries
 
         return cls._wrap(CoreSegmenter.from_counts(entries(counts, "counts", encoding)))
 
@@ -90,21 +72,19 @@ class Segmenter:
         those that they are read as, such as traditional to simplified. The same input and `seed`
         give the same model.
         """
-        from .training import train
+        from .._inputs import entries, training_plan, variant_pairs, word_lists
 
-        lexicon = () if lexicon is None else lexicon
-        return cls._wrap(
-            train(sentences, model, lexicon, variants or {}, epochs, min_count, seed, encoding)
-        )
-
-    @classmethod
-    def load(cls, path: FilePath) -> Segmenter:
-        """Open a file that `save` wrote."""
-        return cls._wrap(_models.load(path, CoreSegmenter.read))
-
-    def save(self, path: FilePath) -> None:
-        """Write the model, with the words that were added to it or removed."""
-        _models.save(path, self._core.to_bytes())
+        one_of("model", model, ("perceptron", "unigram"))
+        min_count = whole_number("min_count", min_count, maximum=2**32 - 1)
+        characters = variant_pairs(variants)
+        if characters and model == "unigram":
+            raise ValueError('variants apply only to model="perceptron"')
+        with training_plan(epochs, seed) as plan:
+            listed = entries(() if lexicon is None else lexicon, "lexicon", encoding)
+            corpus = word_lists(sentences, encoding)
+            if model == "unigram":
+                return cls._wrap(train_unigram(corpus, listed, min_count))
+            return cls._wrap(train_perceptron(corpus, listed, min_count, characters, plan))
 
     def cut(self, text: str) -> list[str]:
         """The words of `text`. Whitespace is kept, so they always join back to `text`."""
@@ -137,7 +117,6 @@ class Segmenter:
         A list gives a list. A pyarrow, Polars or pandas column gives a column of the same library,
         made without Python strings, in which a null stays null.
         """
-        from .._arguments import thread_count
         from .._columns import Batch
         from .._core.pipeline import cut_column
 
@@ -160,8 +139,6 @@ class Segmenter:
 
     def nbest(self, text: str, n: int) -> list[tuple[list[str], float]]:
         """The `n` best segmentations and their scores, best first; fewer if fewer exist."""
-        from .._arguments import whole_number
-
         return self._core.nbest(text, whole_number("n", n))
 
     def lattice(self, text: str, search: str = "viterbi") -> Lattice:
@@ -171,7 +148,6 @@ class Segmenter:
         A trained model allows any span as a word; of those that are not in its dictionary, the
         lattice lists the single characters and the ones that are the best way to their end.
         """
-        from .._arguments import one_of
         from .lattice import build_lattice
 
         one_of("search", search, ("auto", "viterbi", "astar"))
@@ -187,7 +163,7 @@ class Segmenter:
         cluster or a longer run of letters or digits. With `force=False` they only compete with the
         model's words, which suits large lexicons. A count of 0 removes a word, as in jieba.
         """
-        from .inputs import entries
+        from .._inputs import entries
 
         if isinstance(force, str):
             raise TypeError(f"force must be True, False or None, got {force!r}")
@@ -197,7 +173,7 @@ class Segmenter:
 
     def without_words(self, words: Words, *, encoding: str | None = None) -> Segmenter:
         """A new segmenter that splits these words, or those of a dictionary file."""
-        from .inputs import entries
+        from .._inputs import entries
 
         return self._wrap(self._core.without_words(entries(words, "words", encoding)), self._origin)
 
@@ -209,9 +185,10 @@ class Segmenter:
         A few hundred teach a perceptron the words of a field, or another convention. A model of
         word counts adds their counts to its own. Added and removed words stay as they are.
         """
-        from .training import fine_tune
+        from .._inputs import training_plan, word_lists
 
-        return self._wrap(fine_tune(self._core, sentences, epochs, seed, encoding))
+        with training_plan(epochs, seed, title="fine-tuning", counted=False) as plan:
+            return self._wrap(self._core.fine_tune(word_lists(sentences, encoding), plan))
 
     def discover(
         self, texts: Source | Iterable[str], min_count: int = 4, *, encoding: str | None = None
@@ -221,8 +198,7 @@ class Segmenter:
         Each comes with its count, ready for `with_words`. They have two to six characters of a
         script without spaces. `texts` is one text, many, a `Path` or an open file.
         """
-        from .._arguments import whole_number
-        from .inputs import raw_texts
+        from .._inputs import raw_texts
 
         min_count = whole_number("min_count", min_count, maximum=2**32 - 1)
         return self._core.discover(raw_texts(texts, encoding), min_count)
@@ -236,8 +212,8 @@ class Segmenter:
 
     def evaluate(self, sentences: Sentences, *, encoding: str | None = None) -> SegmentationScores:
         """Precision, recall, F1 and unknown-word recall on sentences like those of `train`."""
+        from .._inputs import word_lists
         from .evaluation import evaluate
-        from .inputs import word_lists
 
         def is_known(word: str) -> bool:
             return self._core.contains(word, by_shape=True)
@@ -252,22 +228,15 @@ class Segmenter:
         model = self._core.kind.removeprefix("segmenter-")
         return f"<Segmenter: {model}{f', bundled {self._origin[0]!r}' if self._origin else ''}>"
 
-    def __reduce__(self) -> tuple[Callable[..., Segmenter], tuple[object, ...]]:
+    def __reduce__(self) -> tuple[Any, tuple[object, ...]]:
         if self._origin is None:
-            return self._from_bytes, (self._core.to_bytes(),)
+            return super().__reduce__()
         return self._from_bundled, (*self._origin, self._core.user_words_to_bytes())
 
     @classmethod
-    def _from_bytes(cls, data: bytes) -> Segmenter:
-        return cls._wrap(CoreSegmenter.read(Container.from_bytes(data)))
-
-    @classmethod
     def _from_bundled(cls, name: str, checksum: int, user_words: bytes) -> Segmenter:
-        base = cls.bundled(name)
-        if base._origin != (name, checksum):
-            _models.open_bundled(f"segmenter-{name}", checksum)  # Warns or raises.
-        core = base._core.read_user_words(Container.from_bytes(user_words))
-        return cls._wrap(core, base._origin)
+        base = cls._from_origin(name, checksum)
+        return cls._wrap(base._core.read_user_words(Container.from_bytes(user_words)), base._origin)
 
 
 # Pickles of release 0.1.0 name these.

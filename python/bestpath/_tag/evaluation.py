@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from .._core.tag import Tagger as CoreTagger
+from .._core.tag import Tagger, pairs_of
 
-Tagged = Iterable[Iterable[tuple[str, str]]]
+if TYPE_CHECKING:
+    from .._inputs import Tagged
 
 _CONFUSIONS_SHOWN = 10
 
@@ -39,11 +40,12 @@ class TaggingScores:
         return "\n".join(lines)
 
 
-def evaluate(tagger: CoreTagger, gold: Tagged) -> TaggingScores:
+def evaluate(tagger: Tagger, gold: Tagged) -> TaggingScores:
     mistakes: Counter[tuple[str, str]] = Counter()
     gold_tags = set()
     words = unknown = unknown_right = 0
-    for pairs in _checked(gold):
+    for number, sentence in enumerate(gold):
+        pairs = pairs_of(sentence, number)
         words += len(pairs)
         tagged = tagger.tag([word for word, _ in pairs], astar=False)
         for (word, right), (_, given) in zip(pairs, tagged, strict=True):
@@ -69,22 +71,3 @@ def evaluate(tagger: CoreTagger, gold: Tagged) -> TaggingScores:
         unknown_accuracy=unknown_right / unknown if unknown else None,
         confusions=[(right, given, count) for (right, given), count in mistakes.most_common()],
     )
-
-
-def _checked(sentences: Tagged) -> Iterator[list[tuple[str, str]]]:
-    if not isinstance(sentences, Iterable):
-        raise TypeError(f"sentences: expected lists of (word, tag), got {type(sentences).__name__}")
-    for number, sentence in enumerate(sentences):
-        if not isinstance(sentence, Iterable):
-            found = type(sentence).__name__
-            raise TypeError(f"sentences[{number}]: expected a list of (word, tag), got {found}")
-        pairs = list(sentence)
-        for position, pair in enumerate(pairs):
-            match pair:
-                case (str(), str()):
-                    continue
-            raise TypeError(
-                f"sentences[{number}][{position}]: expected (word, tag), both text (str), "
-                f"got {pair!r}"
-            )
-        yield pairs

@@ -2,62 +2,45 @@
 
 from __future__ import annotations
 
-from .. import _models
 from .._arguments import one_of, thread_count, whole_number
-from .._core.store import Container
 from .._core.tag import Tagger as CoreTagger
-from .._core.tag import by_language, fine_tune, train_hmm, train_perceptron
-from .inputs import pairs, read_if_file, variant_pairs
+from .._core.tag import by_language, train_hmm, train_perceptron
+from .._text_model import TextModel, from_nothing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator, Mapping
+    from collections.abc import Iterable, Iterator, Mapping
     from typing import Any, overload
 
     from .._columns import Column
-    from .._files import FilePath, Source
+    from .._files import Source
+    from .._inputs import Tagged
     from .._segment.segmenter import Segmenter
-    from .evaluation import Tagged, TaggingScores
+    from .evaluation import TaggingScores
 
-_BUNDLED = ("en", "en-ptb", "zh")
 _SEARCHES = ("auto", "viterbi", "astar")
 _EPOCHS = 10
 
-_opened: dict[str, Tagger] = {}
 
-
-class Tagger:
+class Tagger(TextModel):
     """Gives each word of a sentence its tag. Immutable, thread-safe and picklable.
 
     Get one from `bundled`, `train` or `load`.
     """
 
     __module__ = "bestpath"
-    __slots__ = ("_core", "_origin")
+    __slots__ = ()
+    _CORE, _KIND, _MAKERS = CoreTagger, "tagger", "bundled, train or load"
+    _BUNDLED = dict.fromkeys(["en", "en-ptb", "zh"])
 
     _core: CoreTagger
-    # The name and checksum of a bundled model, which is all that its pickle needs.
-    _origin: tuple[str, int] | None
-
-    def __init__(self, *_args: object, **_kwargs: object) -> None:
-        raise TypeError("get a Tagger from Tagger.bundled, train or load")
-
-    @classmethod
-    def _wrap(cls, core: CoreTagger, origin: tuple[str, int] | None = None) -> Tagger:
-        tagger = object.__new__(cls)
-        tagger._core, tagger._origin = core, origin
-        return tagger
 
     @classmethod
     def bundled(cls, name: str = "en") -> Tagger:
         """A packaged model: "en" or "zh" for Universal tags, "en-ptb" for Penn Treebank tags."""
-        one_of("name", name, _BUNDLED)
-        if name not in _opened:
-            container = _models.open_bundled(f"tagger-{name}")
-            _opened[name] = cls._wrap(CoreTagger.read(container), (name, container.checksum))
-        return _opened[name]
+        return cls._bundled(name)
 
-    @_models.from_nothing
+    @from_nothing
     def train(
         cls,
         sentences: Tagged | Source,
@@ -81,26 +64,22 @@ class Tagger:
                 helps with the words that the sentences lack.
             variants: characters to read as others, such as `{"’": "'"}`. Output keeps its own.
         """
-        from .._progress import progress
+        from .._inputs import pairs, tagged, training_plan, variant_pairs
 
         one_of("model", model, ("perceptron", "hmm"))
-        seed = whole_number("seed", seed, 0, 2**64 - 1)
-        characters = variant_pairs(variants)
-        sentences = read_if_file(sentences, "upos", encoding)
-
-        if model == "hmm":
-            if epochs is not None or lexicon is not None:
-                raise ValueError('epochs and lexicon apply only to model="perceptron"')
-            order = 2 if order is None else whole_number("order", order, 1, 2)
-            return cls._wrap(train_hmm(sentences, characters, order))
-        if order is not None:
+        if model == "hmm" and (epochs is not None or lexicon is not None):
+            raise ValueError('epochs and lexicon apply only to model="perceptron"')
+        if model != "hmm" and order is not None:
             raise ValueError('order applies only to model="hmm"')
-        epochs = _EPOCHS if epochs is None else whole_number("epochs", epochs)
-        classes = pairs("lexicon", lexicon)
-        with progress("training", epochs, "epoch") as advance:
-            return cls._wrap(
-                train_perceptron(sentences, characters, classes, epochs, seed, advance)
-            )
+        order = 2 if order is None else whole_number("order", order, 1, 2)
+        characters, classes = variant_pairs(variants), pairs("lexicon", lexicon)
+        if plain := [pair for pair in characters if pair[0].isascii()]:
+            raise ValueError(f"variants must map non-ASCII characters, got {plain[0]}")
+        with training_plan(_EPOCHS if epochs is None else epochs, seed) as plan:
+            corpus = tagged(sentences, None, encoding)
+            if model == "hmm":
+                return cls._wrap(train_hmm(corpus, characters, order))
+            return cls._wrap(train_perceptron(corpus, characters, classes, plan))
 
     def fine_tune(
         self,
@@ -115,22 +94,10 @@ class Tagger:
         They are lists of (word, tag) or a corpus file, and may bring new tags. In CoNLL-U, the
         column is the one where this tagger's tags belong.
         """
-        from .._progress import progress
-        from ..corpus import column_for
+        from .._inputs import tagged, training_plan
 
-        epochs, seed = whole_number("epochs", epochs), whole_number("seed", seed, 0, 2**64 - 1)
-        sentences = read_if_file(sentences, column_for(self.tags), encoding)
-        with progress("fine-tuning", epochs, "epoch") as advance:
-            return self._wrap(fine_tune(self._core, sentences, epochs, seed, advance))
-
-    @classmethod
-    def load(cls, path: FilePath) -> Tagger:
-        """Open a file that `save` wrote. Raises `ModelFileError` if it is anything else."""
-        return cls._wrap(_models.load(path, CoreTagger.read))
-
-    def save(self, path: FilePath) -> None:
-        """Write the model to one file. A failure leaves any old file whole."""
-        _models.save(path, self._core.to_bytes())
+        with training_plan(epochs, seed, title="fine-tuning") as plan:
+            return self._wrap(self._core.fine_tune(tagged(sentences, self.tags, encoding), plan))
 
     @property
     def tags(self) -> tuple[str, ...]:
@@ -205,26 +172,10 @@ class Tagger:
 
         In CoNLL-U, the column is the one where this tagger's tags belong.
         """
-        from ..corpus import column_for
+        from .._inputs import tagged
         from .evaluation import evaluate
 
-        return evaluate(self._core, read_if_file(sentences, column_for(self.tags), encoding))
-
-    def __reduce__(self) -> tuple[Callable[..., Tagger], tuple[object, ...]]:
-        if self._origin:
-            return self._from_origin, self._origin
-        return self._from_bytes, (self._core.to_bytes(),)
-
-    @classmethod
-    def _from_origin(cls, name: str, checksum: int) -> Tagger:
-        tagger = cls.bundled(name)
-        if tagger._origin != (name, checksum):
-            _models.open_bundled(f"tagger-{name}", checksum)  # Warns or raises.
-        return tagger
-
-    @classmethod
-    def _from_bytes(cls, data: bytes) -> Tagger:
-        return cls._wrap(CoreTagger.read(Container.from_bytes(data)))
+        return evaluate(self._core, tagged(sentences, self.tags, encoding))
 
     def __repr__(self) -> str:
         if self._origin:
@@ -246,8 +197,7 @@ def tag(
     `segmenter=Segmenter.bundled("zh").with_words(...)`.
     """
     if lang is not None:
-        one_of("lang", lang, _BUNDLED)
-        return Tagger.bundled(lang).tag_text(text, segmenter)
+        return Tagger._bundled(lang, "lang").tag_text(text, segmenter)
     tagged = []
     for tagger, stretch in with_bundled_taggers(text):
         tagged += tagger.tag_text(stretch, segmenter)

@@ -10,6 +10,7 @@ mod segment;
 mod store;
 mod tag;
 mod text;
+mod training;
 mod trellis;
 mod workspace;
 

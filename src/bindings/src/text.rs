@@ -10,7 +10,7 @@ use bestpath_support::memory;
 use pyo3::exceptions::PyTypeError;
 use pyo3::ffi;
 use pyo3::prelude::*;
-use pyo3::types::PyString;
+use pyo3::types::{PyBytes, PyString};
 
 use crate::errors::OrRaise;
 
@@ -50,6 +50,13 @@ pub fn code_points(value: &Bound<'_, PyAny>, name: impl FnOnce() -> String) -> P
     let mut points = Vec::new();
     append_code_points(expect_text(value, name)?, &mut points)?;
     Ok(points)
+}
+
+/// The string of these code points, which may be lone surrogates.
+pub fn string<'py>(py: Python<'py>, points: &[u32]) -> PyResult<Bound<'py, PyAny>> {
+    let bytes = PyBytes::new(py, bytemuck::cast_slice(points));
+    PyString::from_encoded_object(&bytes, Some(c"utf-32-le"), Some(c"surrogatepass"))
+        .map(Bound::into_any)
 }
 
 /// `text[span]`, given the code points of `text`.

@@ -30,9 +30,9 @@ pub(crate) fn is_alphanumeric(c: u32) -> bool {
     u8::try_from(c).is_ok_and(|byte| byte.is_ascii_alphanumeric())
 }
 
-/// Python's whitespace: Unicode's, and the four information separators.
+/// Whether `c` is whitespace to Python, and so to jieba.
 pub fn is_space(c: u32) -> bool {
-    char::from_u32(c).is_some_and(char::is_whitespace) || (0x1C..=0x1F).contains(&c)
+    bestpath_text::is_space(bestpath_text::character(c))
 }
 
 /// Whether `c` can be part of a word when tagging.

@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 use std::hash::Hash;
 use std::ops::Range;
 
-use bestpath_support::{Result, memory};
+use bestpath_support::{Result, invalid, memory};
 use rustc_hash::FxHashMap;
 
 /// Sentences of tokens. A token is the model's own, such as the numbers of a word and its tag.
@@ -40,8 +40,18 @@ impl<Token> Corpus<Token> {
     }
 
     /// Where each closed sentence lies in [`Self::tokens`].
-    pub fn sentences(&self) -> &[Range<usize>] {
+    pub fn spans(&self) -> &[Range<usize>] {
         &self.sentences
+    }
+
+    /// The tokens of each closed sentence.
+    pub fn sentences(&self) -> impl ExactSizeIterator<Item = &[Token]> {
+        self.sentences.iter().map(|span| &self.tokens[span.clone()])
+    }
+
+    /// Fails if there is no sentence to train on. The message calls the tokens `name`.
+    pub fn expect_some(&self, name: &str) -> Result<()> {
+        self.sentences.first().map(drop).ok_or_else(|| invalid!("there are no {name} to train on"))
     }
 }
 
@@ -99,7 +109,7 @@ mod tests {
             corpus.end_sentence();
         }
         assert_eq!(corpus.tokens(), [0, 1, 0, 2, 1]);
-        assert_eq!(corpus.sentences(), [0..3, 3..5]);
+        assert_eq!(corpus.spans(), [0..3, 3..5]);
         assert_eq!(words.keys(), ["a", "b", "c"]);
     }
 }

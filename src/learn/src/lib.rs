@@ -4,19 +4,19 @@
 //! This one learns that a word is a verb from its last letter:
 //!
 //! ```
-//! use bestpath_learn::{Perceptron, Weights};
+//! use bestpath_learn::{Perceptron, Training, Weights};
 //!
 //! let feature = |word: &str| usize::from(word.as_bytes()[word.len() - 1]);
 //! let examples = vec![("walked", 1.0), ("table", -1.0), ("jumped", 1.0), ("house", -1.0)];
-//! let (mut perceptron, mut weights) = (Perceptron::new(examples, 0), Weights::<f32>::zeros(256));
-//! for _ in 0..3 {
-//!     perceptron.epoch(|&(word, sign), lesson| {
-//!         if sign * weights[feature(word)] <= 0.0 {
-//!             lesson.add(&mut weights, feature(word), sign);
-//!         }
-//!         Ok(word.len())
-//!     })?;
-//! }
+//! let training = Training { epochs: 3, seed: 0, progress: &mut || Ok(()) };
+//! let mut perceptron = Perceptron::new(examples, training);
+//! let mut weights = Weights::from(vec![0.0_f32; 256]);
+//! perceptron.train(|&(word, sign), lesson| {
+//!     if sign * weights[feature(word)] <= 0.0 {
+//!         lesson.add(&mut weights, feature(word), sign);
+//!     }
+//!     Ok(word.len())
+//! })?;
 //! let learned: Vec<_> = perceptron.averages(&weights).collect();
 //! assert!(learned[feature("played")] > 0.0 && learned[feature("stone")] < 0.0);
 //! # Ok::<(), bestpath_support::Error>(())
@@ -30,4 +30,4 @@ mod perceptron;
 
 pub use self::corpus::{Corpus, Numbering};
 pub use self::jackknife::{FOLDS, Fold, folds};
-pub use self::perceptron::{Lesson, Perceptron, Weights};
+pub use self::perceptron::{Lesson, Perceptron, Training, Weights};

@@ -13,14 +13,7 @@ pub struct Weights<W> {
     late: Vec<f64>,
 }
 
-impl<W: Copy + Default> Weights<W> {
-    /// Weights that start from nothing.
-    pub fn zeros(count: usize) -> Self {
-        vec![W::default(); count].into()
-    }
-}
-
-/// Weights that start from a prior, or from a model to fine-tune.
+/// Weights that start from zeros, a prior, or a model to fine-tune.
 impl<W> From<Vec<W>> for Weights<W> {
     fn from(current: Vec<W>) -> Self {
         Self { late: vec![0.0; current.len()], current }
@@ -57,48 +50,57 @@ impl Lesson {
     }
 }
 
-/// Shows a model its examples. Call [`Self::epoch`] several times, and then [`Self::averages`].
-#[derive(Debug)]
-pub struct Perceptron<Example> {
-    examples: Vec<Example>,
-    lesson: Lesson,
+/// How to train a perceptron.
+pub struct Training<'a> {
+    /// The passes over the examples.
+    pub epochs: usize,
+    /// The same examples and seed give the same weights.
+    pub seed: u64,
+    /// Called after each epoch. An error ends the training.
+    pub progress: &'a mut dyn FnMut() -> Result<()>,
 }
 
-impl<Example> Perceptron<Example> {
-    /// The same examples and `seed` give the same weights.
-    pub fn new(examples: Vec<Example>, seed: u64) -> Self {
-        Self { examples, lesson: Lesson { rng: Rng::new(seed), time: 0.0 } }
+/// Shows a model its examples. Call [`Self::train`], and then [`Self::averages`].
+pub struct Perceptron<'a, Example> {
+    examples: Vec<Example>,
+    lesson: Lesson,
+    training: Training<'a>,
+}
+
+impl<'t, Example> Perceptron<'t, Example> {
+    /// One that has shown none of the `examples` yet.
+    pub fn new(examples: Vec<Example>, training: Training<'t>) -> Self {
+        Self { examples, lesson: Lesson { rng: Rng::new(training.seed), time: 0.0 }, training }
     }
 
-    /// Calls `learn` on every example once, in a random order.
+    /// In each epoch, calls `learn` on every example once, in a random order. A second run is for
+    /// fresh weights: it forgets the earlier turns, and its orders are new ones.
     ///
     /// `learn` decodes the example, [adds](Lesson::add) to the weights of the right answer's
     /// features and takes from those of its own. It returns about how many small operations that
     /// took, which paces the checks for an interruption.
-    pub fn epoch(
+    pub fn train(
         &mut self,
         mut learn: impl FnMut(&Example, &mut Lesson) -> Result<usize>,
     ) -> Result<()> {
-        self.lesson.rng.shuffle(&mut self.examples);
+        self.lesson.time = 0.0;
         let mut pacer = Pacer::default();
-        for example in &self.examples {
-            let work = learn(example, &mut self.lesson)?;
-            self.lesson.time += 1.0;
-            pacer.spend(work)?;
+        for _ in 0..self.training.epochs {
+            self.lesson.rng.shuffle(&mut self.examples);
+            for example in &self.examples {
+                pacer.spend(learn(example, &mut self.lesson)?)?;
+                self.lesson.time += 1.0;
+            }
+            (self.training.progress)()?;
         }
         Ok(())
     }
 
-    /// Forgets the turns so far, for another run on fresh weights. Its orders are new ones.
-    pub fn restart(&mut self) {
-        self.lesson.time = 0.0;
-    }
-
-    /// The mean of each weight over all the turns so far, which generalises better than the last.
+    /// The mean of each weight over the turns of the last run, which generalises better than the last.
     pub fn averages<'a, W: Copy + Into<f64>>(
         &self,
         weights: &'a Weights<W>,
-    ) -> impl Iterator<Item = f32> + use<'a, W, Example> {
+    ) -> impl Iterator<Item = f32> + use<'a, 't, W, Example> {
         let time = self.lesson.time.max(1.0);
         let pairs = weights.current.iter().zip(&weights.late);
         pairs.map(move |(&last, late)| (last.into() - late / time) as f32)
@@ -111,17 +113,16 @@ mod tests {
 
     #[test]
     fn an_average_is_the_mean_of_the_weight_after_each_turn() {
-        let (mut perceptron, mut history) = (Perceptron::new(vec![3, -1, 0, 7], 5), Vec::new());
-        let mut weights = Weights::from(vec![10]);
+        let training = Training { epochs: 2, seed: 5, progress: &mut || Ok(()) };
+        let mut perceptron = Perceptron::new(vec![3, -1, 0, 7], training);
+        let (mut weights, mut history) = (Weights::from(vec![10]), Vec::new());
         assert!(perceptron.averages(&weights).eq([10.0]));
-        for _ in 0..2 {
-            let turn = |&change: &i32, lesson: &mut Lesson| {
-                lesson.add(&mut weights, 0, change);
-                history.push(weights[0] as f32);
-                Ok(1)
-            };
-            perceptron.epoch(turn).unwrap();
-        }
+        let turn = |&change: &i32, lesson: &mut Lesson| {
+            lesson.add(&mut weights, 0, change);
+            history.push(weights[0] as f32);
+            Ok(1)
+        };
+        perceptron.train(turn).unwrap();
         assert!(perceptron.averages(&weights).eq([history.iter().sum::<f32>() / 8.0]));
     }
 }

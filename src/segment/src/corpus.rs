@@ -33,7 +33,7 @@ impl Listing {
 pub struct Corpus {
     words: Numbering<Vec<u32>>,
     /// The numbers of the words.
-    text: bestpath_learn::Corpus<u32>,
+    pub(crate) text: bestpath_learn::Corpus<u32>,
     length: usize,
 }
 
@@ -75,17 +75,8 @@ impl Corpus {
         self.words.keys()
     }
 
-    /// The words of each sentence, as places in [`Self::distinct_words`].
-    pub(crate) fn sentences(&self) -> impl Iterator<Item = &[u32]> {
-        self.text.sentences().iter().map(|span| &self.text.tokens()[span.clone()])
-    }
-
     pub(crate) fn characters(&self) -> impl Iterator<Item = u32> {
         self.text.tokens().iter().flat_map(|&word| &self.distinct_words()[word as usize]).copied()
-    }
-
-    pub(crate) fn expect_words(&self) -> Result<()> {
-        self.sentences().next().map(drop).ok_or_else(|| invalid!("there are no words to train on"))
     }
 
     /// Whether letters side by side are nearly always one word, as they are in Chinese text and
@@ -95,7 +86,7 @@ impl Corpus {
         let is_run = |point: Option<&u32>| point.is_some_and(|&point| forms_runs(character(point)));
         let is_inside =
             |pair: &&[u32]| is_run(word(pair[0]).last()) && is_run(word(pair[1]).first());
-        let boundaries = || self.sentences().flat_map(|words| words.windows(2));
+        let boundaries = || self.text.sentences().flat_map(|words| words.windows(2));
         boundaries().filter(is_inside).count() as f64
             <= SPLIT_RUNS_SHARE * boundaries().count() as f64
     }

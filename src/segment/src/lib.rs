@@ -1,7 +1,7 @@
 //! Word segmentation as the best path through a DAG of candidate words.
 //!
 //! A model scores the candidates: [`unigram`](Segmenter::from_counts) by their probabilities, the
-//! [perceptron](Trainer) by learned weights. Text is a slice of code points, so that offsets are
+//! [perceptron](Segmenter::train) by learned weights. Text is a slice of code points, so that offsets are
 //! Python's and lone surrogates pass through.
 //!
 //! ```
@@ -36,12 +36,13 @@ mod user;
 
 use std::ops::Range;
 
+pub use bestpath_learn::Training;
 use bestpath_support::{Result, invalid};
 
 pub use self::corpus::{Corpus, Listing};
 pub use self::discover::Discovery;
 pub use self::lattice::{Candidate, Lattice};
-pub use self::perceptron::{Trainer, TrainingOptions};
+pub use self::perceptron::TrainingOptions;
 pub use self::segmenter::{Scratch, Segmenter};
 pub use self::trie::{Overlay, ShortWords, Trie};
 pub use self::user::WordRule;

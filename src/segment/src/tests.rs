@@ -16,9 +16,8 @@ fn corpus() -> Corpus {
 }
 
 fn perceptron() -> Segmenter {
-    let mut trainer = Trainer::new(&corpus(), &TrainingOptions::default()).unwrap();
-    trainer.epoch().unwrap();
-    trainer.finish().unwrap()
+    let training = Training { epochs: 1, seed: 0, progress: &mut || Ok(()) };
+    Segmenter::train(&corpus(), &TrainingOptions::default(), training).unwrap()
 }
 
 fn cut(segmenter: &Segmenter, text: &[u32]) -> Vec<u32> {

@@ -67,10 +67,6 @@ impl TaggedText {
         self.corpus.tokens()
     }
 
-    pub(crate) fn sentences(&self) -> impl Iterator<Item = &[Token]> {
-        self.corpus.sentences().iter().map(|span| &self.tokens()[span.clone()])
-    }
-
     pub(crate) fn word(&self, token: Token) -> &Word {
         &self.words[token.word as usize]
     }

@@ -6,6 +6,7 @@ use bestpath_support::{Result, corrupt};
 use crate::dictionary::Dictionary;
 use crate::perceptron::Perceptron;
 use crate::spelling::Variants;
+use crate::table::Table;
 use crate::tagger::Tagger;
 use crate::transitions::Transitions;
 use crate::{MAX_TAGS, Tag};
@@ -29,7 +30,7 @@ impl Tagger {
             .text("tags", &self.tags.join("\n"))
             .array("state_tags", &self.state_tags)
             .scalar("chinese", u8::from(self.chinese));
-        self.variants.write(&mut writer);
+        self.variants.0.write(&mut writer, "variants");
         self.dictionary.write(&mut writer);
         self.transitions.write(&mut writer);
         if let Some(perceptron) = &self.perceptron {
@@ -62,7 +63,7 @@ impl Tagger {
         };
         Ok(Self {
             chinese: container.scalar::<u8>("chinese")? != 0,
-            variants: Variants::read(container)?,
+            variants: Variants(Table::read(container, "variants")?),
             dictionary: Dictionary::read(container, state_tags.len())?,
             transitions: Transitions::read(container, state_tags.len())?,
             perceptron,

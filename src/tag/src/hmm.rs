@@ -105,7 +105,7 @@ impl Ngrams {
             after_state: vec![Followers::new(); edge + 1],
             after_pair: BTreeMap::new(),
         };
-        for sentence in text.sentences() {
+        for sentence in text.corpus.sentences() {
             let path =
                 sentence.iter().map(|&token| states.of(&text.word(token).form, token.tag).into());
             let mut pair = (edge, edge);

@@ -41,10 +41,10 @@ mod training;
 mod transitions;
 mod user_tags;
 
+pub use bestpath_learn::Training;
 pub use corpus::TaggedText;
 pub use hmm::Order;
 pub use language::by_language;
-pub use perceptron::Training;
 pub use tagger::{Scratch, Tagger};
 
 /// A tag's place in [`Tagger::tags`].

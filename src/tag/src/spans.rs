@@ -44,7 +44,7 @@ impl<'a> Spans<'a> {
         let closes = (labels.iter())
             .any(|&(role, kind)| role == Role::Ends && labels.contains(&(Role::Begins, kind)));
         let spans = Self { labels, closes, slips: FxHashSet::default() };
-        let moves = text.sentences().flat_map(|tokens| {
+        let moves = text.corpus.sentences().flat_map(|tokens| {
             let (tags, edge) = (tokens.iter().map(|token| token.tag), [spans.edge()]);
             edge.into_iter().chain(tags.clone()).zip(tags.chain(edge))
         });

@@ -4,8 +4,6 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use bestpath_learn::Numbering;
-use bestpath_store::{Container, Writer};
-use bestpath_support::Result;
 use bestpath_text::plain;
 
 use crate::form::Form;
@@ -14,7 +12,7 @@ use crate::table::Table;
 
 /// Characters to read as others, such as traditional Chinese ones as simplified.
 #[derive(Clone)]
-pub(crate) struct Variants(Table);
+pub(crate) struct Variants(pub(crate) Table);
 
 impl Variants {
     pub(crate) fn new(pairs: &[(char, char)]) -> Self {
@@ -45,14 +43,6 @@ impl Variants {
         }
         text.into()
     }
-
-    pub(crate) fn write(&self, writer: &mut Writer) {
-        self.0.write(writer, "variants");
-    }
-
-    pub(crate) fn read(container: &Container) -> Result<Self> {
-        Table::read(container, "variants").map(Self)
-    }
 }
 
 /// The bracket or quotation mark that the Penn Treebank and NLTK spell so.
@@ -77,7 +67,7 @@ pub(crate) fn penn_escape(word: &str) -> Option<&'static str> {
 /// The classes that an outside word list gives to words. They need not be the model's tags.
 /// Words that differ only in letter case share a key, whose class stands for all of theirs.
 #[derive(Clone)]
-pub(crate) struct WordClasses(Table);
+pub(crate) struct WordClasses(pub(crate) Table);
 
 impl WordClasses {
     pub(crate) fn new(entries: &[(String, String)], variants: &Variants) -> Self {
@@ -99,11 +89,6 @@ impl WordClasses {
         Self(Table::new(&listed.into_iter().map(number).collect()))
     }
 
-    #[inline]
-    pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     /// Starts to load the class under `key`, and returns the key.
     #[inline]
     pub(crate) fn prefetch(&self, key: u64) -> u64 {
@@ -115,13 +100,5 @@ impl WordClasses {
     #[inline]
     pub(crate) fn of(&self, key: u64) -> u64 {
         self.0.get(key).map_or(0, u64::from)
-    }
-
-    pub(crate) fn write(&self, writer: &mut Writer) {
-        self.0.write(writer, "word_classes");
-    }
-
-    pub(crate) fn read(container: &Container) -> Result<Self> {
-        Table::read(container, "word_classes").map(Self)
     }
 }

@@ -2,25 +2,21 @@
 
 use bestpath_support::{Result, invalid};
 
-use crate::Tag;
 use crate::corpus::TaggedText;
+use crate::dictionary::Dictionary;
 use crate::hmm::{self, Order};
-use crate::perceptron::{self, Model, Training};
 use crate::tagger::Tagger;
+use crate::transitions::Transitions;
+use crate::{Tag, Training, perceptron};
 
 impl Tagger {
     /// Counts `text` into a hidden Markov model.
     pub fn train_hmm(text: TaggedText, order: Order) -> Result<Self> {
-        let (dictionary, transitions, word_states) = hmm::train(not_empty(&text)?, order)?;
-        Ok(Self {
-            tags: text.tags().to_vec(),
-            state_tags: (0..text.tags().len() as Tag).chain(word_states).collect(),
-            chinese: text.is_chinese(),
-            variants: text.variants,
-            dictionary,
-            transitions,
-            perceptron: None,
-        })
+        text.corpus.expect_some("tagged words")?;
+        let (dictionary, transitions, word_states) = hmm::train(&text, order)?;
+        let mut tagger = Self::new(text, dictionary, transitions);
+        tagger.state_tags.extend(word_states);
+        Ok(tagger)
     }
 
     /// `word_classes` are words with their classes in an outside list, to use as features.
@@ -29,8 +25,9 @@ impl Tagger {
         word_classes: &[(String, String)],
         options: Training,
     ) -> Result<Self> {
-        let model = perceptron::train(not_empty(&text)?, word_classes, options)?;
-        Ok(Self::with_perceptron(text.is_chinese(), text, model))
+        text.corpus.expect_some("tagged words")?;
+        let (dictionary, transitions, model) = perceptron::train(&text, word_classes, options)?;
+        Ok(Self { perceptron: Some(model), ..Self::new(text, dictionary, transitions) })
     }
 
     /// An empty text, to fill and pass to [`Self::fine_tune`].
@@ -45,7 +42,8 @@ impl Tagger {
                 "only a perceptron can be fine-tuned; train an HMM again on all the sentences"
             ));
         };
-        if !not_empty(&text)?.tags().starts_with(&self.tags) {
+        text.corpus.expect_some("tagged words")?;
+        if !text.tags().starts_with(&self.tags) {
             return Err(invalid!("the text was not made for this tagger"));
         }
         let is_new = |tag: Tag| usize::from(tag) >= self.tags.len();
@@ -61,27 +59,20 @@ impl Tagger {
             ));
         }
         let old = (&self.dictionary, &self.transitions, old);
-        let model = perceptron::fine_tune(&text, old, options)?;
-        Ok(Self::with_perceptron(self.chinese, text, model))
+        let (dictionary, transitions, model) = perceptron::fine_tune(&text, old, options)?;
+        let (chinese, perceptron) = (self.chinese, Some(model));
+        Ok(Self { chinese, perceptron, ..Self::new(text, dictionary, transitions) })
     }
 
-    fn with_perceptron(chinese: bool, text: TaggedText, model: Model) -> Self {
-        let (dictionary, transitions, perceptron) = model;
+    fn new(text: TaggedText, dictionary: Dictionary, transitions: Transitions) -> Self {
         Self {
             tags: text.tags().to_vec(),
             state_tags: (0..text.tags().len() as Tag).collect(),
-            chinese,
+            chinese: text.is_chinese(),
             variants: text.variants,
             dictionary,
             transitions,
-            perceptron: Some(perceptron),
+            perceptron: None,
         }
     }
-}
-
-fn not_empty(text: &TaggedText) -> Result<&TaggedText> {
-    if text.sentences().next().is_none() {
-        return Err(invalid!("there are no tagged words to train on"));
-    }
-    Ok(text)
 }

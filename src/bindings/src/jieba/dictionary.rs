@@ -5,10 +5,10 @@ use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 
-use super::model::{Model, string};
+use super::model::Model;
 use super::pair::Pair;
 use crate::errors::OrRaise;
-use crate::text::{self, token};
+use crate::text::{self, string, token};
 use crate::workspace::{Slot, list, process, tokens};
 
 type Words = Arc<bestpath_jieba::Dictionary>;
@@ -275,9 +275,9 @@ fn rows<'py>(
     words: &Words,
     listings: impl Iterator<Item = (Vec<u32>, Listing)>,
 ) -> PyResult<Vec<Row<'py>>> {
-    let row = |(word, Listing { count, tag, deleted, unlisted })| {
+    let row = |(word, Listing { count, tag, deleted, unlisted }): (Vec<u32>, _)| {
         let tag = tag.map(|tag| words.tag_name(tag).to_owned());
-        Ok((string(py, word)?.into_any(), (!unlisted).then_some(count), tag, deleted))
+        Ok((string(py, &word)?, (!unlisted).then_some(count), tag, deleted))
     };
     listings.map(row).collect()
 }

@@ -5,11 +5,11 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
 
-use super::model::{Model, string};
+use super::model::Model;
 use crate::errors::OrRaise;
 use crate::gil::detach;
 use crate::store::Container;
-use crate::text::{append_code_points, code_points, expect_text};
+use crate::text::{append_code_points, code_points, expect_text, string};
 use crate::workspace::list;
 
 const TOKENS_BETWEEN_CHECKS: usize = 1 << 16;
@@ -33,8 +33,8 @@ impl Idf {
         self.0.median()
     }
 
-    fn items<'py>(&self, py: Python<'py>) -> PyResult<Vec<(Bound<'py, PyString>, f64)>> {
-        self.0.entries().map(|(word, value)| Ok((string(py, word)?, value))).collect()
+    fn items<'py>(&self, py: Python<'py>) -> PyResult<Vec<(Bound<'py, PyAny>, f64)>> {
+        self.0.entries().map(|(word, value)| Ok((string(py, &word)?, value))).collect()
     }
 }
 

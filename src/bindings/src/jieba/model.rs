@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use bestpath_jieba::{TagTables, WordTables};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyString};
+use pyo3::types::PyString;
 
 use crate::errors::OrRaise;
 use crate::store::Container;
@@ -22,12 +22,6 @@ impl Model {
         let tags = inner.tags().iter().map(|tag| PyString::intern(py, tag).unbind()).collect();
         Ok(Self { inner, tags })
     }
-}
-
-/// A stored word as a string. It may hold lone surrogates.
-pub fn string(py: Python<'_>, word: Vec<u32>) -> PyResult<Bound<'_, PyString>> {
-    let bytes = PyBytes::new(py, bytemuck::cast_slice(&word));
-    PyString::from_encoded_object(&bytes, Some(c"utf-32-le"), Some(c"surrogatepass"))
 }
 
 #[pyfunction]

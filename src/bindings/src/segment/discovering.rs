@@ -3,9 +3,8 @@
 use bestpath_segment::{Discovery, Segmenter};
 use pyo3::prelude::*;
 
-use super::words::string;
 use crate::gil::detach;
-use crate::text::{append_code_points, expect_text};
+use crate::text::{append_code_points, expect_text, string};
 
 /// Texts are read as lines of a block of about this many characters, to release the GIL seldom.
 const BLOCK_CHARACTERS: usize = 1 << 16;

@@ -7,12 +7,13 @@ use pyo3::types::{PyBytes, PyList};
 
 use super::cutting::{WORKSPACE, cut_batch};
 use super::discovering::discover;
-use super::training::Corpus;
-use super::words::{listings, string};
+use super::training::corpus;
+use super::words::listings;
 use crate::errors::OrRaise;
 use crate::gil::detach;
 use crate::store::Container;
-use crate::text::code_points;
+use crate::text::{code_points, string};
+use crate::training::Plan;
 use crate::workspace::{Workspace, list, offsets, process, tokens};
 
 type LatticeFields<'py> = (Bound<'py, PyList>, Vec<usize>, Option<Vec<usize>>);
@@ -83,9 +84,9 @@ impl Segmenter {
         discover(&self.0, texts, min_count)
     }
 
-    fn fine_tune(&self, corpus: &Bound<'_, Corpus>, epochs: usize, seed: u64) -> PyResult<Self> {
-        let sentences = &corpus.get().0;
-        detach(corpus.py(), || self.0.fine_tune(sentences, epochs, seed)).map(Self)
+    fn fine_tune(&self, sentences: &Bound<'_, PyAny>, plan: Plan<'_>) -> PyResult<Self> {
+        let corpus = corpus(sentences)?;
+        plan.run(|plan| self.0.fine_tune(&corpus, plan)).map(Self)
     }
 
     #[pyo3(signature = (text, /))]

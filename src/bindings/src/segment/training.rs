@@ -1,61 +1,47 @@
-use std::collections::HashMap;
+//! Training, on sentences whose form Python has checked.
 
-use bestpath_segment::TrainingOptions;
+use bestpath_segment::{Corpus, TrainingOptions};
 use pyo3::prelude::*;
 
 use super::Segmenter;
 use super::words::listings;
 use crate::errors::OrRaise;
 use crate::gil::detach;
-use crate::text::code_points;
+use crate::text::append_code_points;
+use crate::training::Plan;
 
-#[pyclass(frozen, module = "bestpath._core.segment")]
-pub struct Corpus(pub(super) bestpath_segment::Corpus);
-
-#[pymethods]
-impl Corpus {
-    #[new]
-    fn new(sentences: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let mut corpus = bestpath_segment::Corpus::default();
-        for (index, sentence) in sentences.try_iter()?.enumerate() {
-            for (position, word) in sentence?.try_iter()?.enumerate() {
-                let word = code_points(&word?, || format!("sentences[{index}][{position}]"))?;
-                corpus.push_word(&word).or_raise()?;
-            }
-            corpus.end_sentence();
-        }
-        Ok(Self(corpus))
-    }
-
-    fn count_words(&self, lexicon: &Bound<'_, PyAny>, min_count: u32) -> PyResult<Segmenter> {
-        let listed = listings(lexicon, "lexicon")?;
-        detach(lexicon.py(), || self.0.unigram_segmenter(&listed, min_count)).map(Segmenter)
-    }
+#[pyfunction]
+pub fn train_unigram(
+    sentences: &Bound<'_, PyAny>,
+    lexicon: &Bound<'_, PyAny>,
+    min_count: u32,
+) -> PyResult<Segmenter> {
+    let (corpus, listed) = (corpus(sentences)?, listings(lexicon, "lexicon")?);
+    detach(lexicon.py(), || corpus.unigram_segmenter(&listed, min_count)).map(Segmenter)
 }
 
-#[pyclass(module = "bestpath._core.segment")]
-pub struct Trainer(bestpath_segment::Trainer);
+#[pyfunction]
+pub fn train_perceptron(
+    sentences: &Bound<'_, PyAny>,
+    lexicon: &Bound<'_, PyAny>,
+    min_count: u32,
+    variants: Vec<(char, char)>,
+    plan: Plan<'_>,
+) -> PyResult<Segmenter> {
+    let (corpus, lexicon) = (corpus(sentences)?, listings(lexicon, "lexicon")?);
+    let options = TrainingOptions { lexicon, variants: variants.into_iter().collect(), min_count };
+    plan.run(|plan| bestpath_segment::Segmenter::train(&corpus, &options, plan)).map(Segmenter)
+}
 
-#[pymethods]
-impl Trainer {
-    #[new]
-    fn new(
-        corpus: &Corpus,
-        lexicon: &Bound<'_, PyAny>,
-        variants: HashMap<char, char>,
-        min_count: u32,
-        seed: u64,
-    ) -> PyResult<Self> {
-        let options =
-            TrainingOptions { lexicon: listings(lexicon, "lexicon")?, variants, min_count, seed };
-        detach(lexicon.py(), || bestpath_segment::Trainer::new(&corpus.0, &options)).map(Self)
+pub fn corpus(sentences: &Bound<'_, PyAny>) -> PyResult<Corpus> {
+    let (mut corpus, mut points) = (Corpus::default(), Vec::new());
+    for sentence in sentences.try_iter()? {
+        for word in sentence?.try_iter()? {
+            points.clear();
+            append_code_points(word?.cast()?, &mut points)?;
+            corpus.push_word(&points).or_raise()?;
+        }
+        corpus.end_sentence();
     }
-
-    fn epoch(&mut self, py: Python<'_>) -> PyResult<()> {
-        detach(py, || self.0.epoch())
-    }
-
-    fn finish(&self, py: Python<'_>) -> PyResult<Segmenter> {
-        detach(py, || self.0.finish()).map(Segmenter)
-    }
+    Ok(corpus)
 }

@@ -3,7 +3,6 @@
 use bestpath_segment::{Listing, check_word};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyString};
 
 use crate::text::code_points;
 
@@ -26,12 +25,4 @@ pub fn listings(entries: &Bound<'_, PyAny>, name: &str) -> PyResult<Vec<Listing>
         })
     };
     entries.try_iter()?.enumerate().map(read).collect()
-}
-
-/// The string of these code points, which may be lone surrogates.
-pub fn string<'py>(py: Python<'py>, points: &[u32]) -> PyResult<Bound<'py, PyAny>> {
-    let bytes = Vec::from_iter(points.iter().flat_map(|point| point.to_le_bytes()));
-    let bytes = PyBytes::new(py, &bytes);
-    Ok(PyString::from_encoded_object(&bytes, Some(c"utf-32-le"), Some(c"surrogatepass"))?
-        .into_any())
 }

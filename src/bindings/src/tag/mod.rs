@@ -7,15 +7,17 @@ use std::ops::Range;
 use bestpath_pipeline::user_tags;
 use bestpath_support::{Result, parallel};
 use bestpath_tag::{Scratch, Tag};
+use bestpath_text::character;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyString, PyTuple};
 
-use self::words::{Words, iterate, readable};
+use self::words::{Words, iterate};
 use crate::errors::OrRaise;
 use crate::gil::detach;
 use crate::segment::Segmenter;
 use crate::store::Container;
 use crate::text::{code_points, expect_text};
+use crate::training::Plan;
 
 /// Up to this many words, a call keeps the GIL and leaves its memory for the next one.
 const SHORT: usize = 256;
@@ -64,6 +66,11 @@ impl Tagger {
     #[getter]
     fn is_chinese(&self) -> bool {
         self.inner.is_chinese()
+    }
+
+    fn fine_tune(&self, sentences: &Bound<'_, PyAny>, plan: Plan<'_>) -> PyResult<Self> {
+        let text = train::read(sentences, self.inner.further_text())?;
+        Ok(Self::new(sentences.py(), plan.run(|plan| self.inner.fine_tune(text, plan))?))
     }
 
     fn knows(&self, word: &Bound<'_, PyAny>) -> PyResult<bool> {
@@ -221,7 +228,7 @@ impl<'py> IntoPyObject<'py> for Pair<'_> {
 /// Whether each stretch of lines is Chinese, and its length in characters.
 #[pyfunction]
 fn by_language(text: &Bound<'_, PyAny>) -> PyResult<Vec<(bool, usize)>> {
-    let text: String = readable(&code_points(text, || "text".into())?).collect();
+    let text: String = code_points(text, || "text".into())?.into_iter().map(character).collect();
     let stretches = bestpath_tag::by_language(&text);
     Ok(stretches.map(|(chinese, stretch)| (chinese, stretch.chars().count())).collect())
 }
@@ -229,7 +236,7 @@ fn by_language(text: &Bound<'_, PyAny>) -> PyResult<Vec<(bool, usize)>> {
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Tagger>()?;
     module.add_function(wrap_pyfunction!(by_language, module)?)?;
-    module.add_function(wrap_pyfunction!(train::fine_tune, module)?)?;
+    module.add_function(wrap_pyfunction!(train::pairs_of, module)?)?;
     module.add_function(wrap_pyfunction!(train::train_hmm, module)?)?;
     module.add_function(wrap_pyfunction!(train::train_perceptron, module)?)
 }

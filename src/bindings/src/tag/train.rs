@@ -1,5 +1,4 @@
-use bestpath_support::{Error, Result};
-use bestpath_tag::{Order, TaggedText, Training};
+use bestpath_tag::{Order, TaggedText};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -8,6 +7,9 @@ use super::Tagger;
 use super::words::iterate;
 use crate::errors::OrRaise;
 use crate::gil::detach;
+use crate::training::Plan;
+
+type Pair<'py> = (Bound<'py, PyString>, Bound<'py, PyString>);
 
 #[pyfunction]
 pub fn train_hmm(
@@ -24,59 +26,18 @@ pub fn train_hmm(
 pub fn train_perceptron(
     sentences: &Bound<'_, PyAny>,
     variants: Vec<(char, char)>,
-    word_classes: Vec<(String, String)>,
-    epochs: usize,
-    seed: u64,
-    progress: Py<PyAny>,
+    classes: Vec<(String, String)>,
+    plan: Plan<'_>,
 ) -> PyResult<Tagger> {
     let text = read(sentences, TaggedText::new(&variants))?;
-    learn(sentences.py(), epochs, seed, &progress, |options| {
-        bestpath_tag::Tagger::train_perceptron(text, &word_classes, options)
-    })
+    let trained = plan.run(|plan| bestpath_tag::Tagger::train_perceptron(text, &classes, plan))?;
+    Ok(Tagger::new(sentences.py(), trained))
 }
 
-#[pyfunction]
-pub fn fine_tune(
-    tagger: &Tagger,
-    sentences: &Bound<'_, PyAny>,
-    epochs: usize,
-    seed: u64,
-    progress: Py<PyAny>,
-) -> PyResult<Tagger> {
-    let text = read(sentences, tagger.inner.further_text())?;
-    learn(sentences.py(), epochs, seed, &progress, |options| tagger.inner.fine_tune(text, options))
-}
-
-/// Runs `train` without the GIL, which it takes back to call `advance(1)` after each epoch.
-fn learn(
-    py: Python<'_>,
-    epochs: usize,
-    seed: u64,
-    advance: &Py<PyAny>,
-    train: impl FnOnce(Training) -> Result<bestpath_tag::Tagger> + Send,
-) -> PyResult<Tagger> {
-    let mut failure = None;
-    let mut progress = || {
-        failure = Python::attach(|py| advance.call1(py, (1,))).err();
-        if failure.is_some() { Err(Error::Interrupted) } else { Ok(()) }
-    };
-    let trained = detach(py, || train(Training { epochs, seed, progress: &mut progress }));
-    Ok(Tagger::new(py, trained.map_err(|error| failure.unwrap_or(error))?))
-}
-
-fn read(sentences: &Bound<'_, PyAny>, mut text: TaggedText) -> PyResult<TaggedText> {
-    let all = iterate(sentences, "lists of (word, tag)", || "sentences".into())?;
-    for (number, sentence) in all.enumerate() {
+pub fn read(sentences: &Bound<'_, PyAny>, mut text: TaggedText) -> PyResult<TaggedText> {
+    for (number, sentence) in sentences.try_iter()?.enumerate() {
         sentences.py().check_signals()?;
-        let (sentence, name) = (sentence?, || format!("sentences[{number}]"));
-        for (position, pair) in iterate(&sentence, "a list of (word, tag)", name)?.enumerate() {
-            let pair = pair?;
-            let Some((word, tag)) = word_and_tag(&pair) else {
-                return Err(PyTypeError::new_err(format!(
-                    "{}[{position}]: expected (word, tag), both text (str), got {pair:?}",
-                    name()
-                )));
-            };
+        for (word, tag) in pairs_of(&sentence?, number)? {
             let added = text.push(&word.to_string_lossy(), tag.to_str()?);
             added.map_err(|error| error.in_sequence(number)).or_raise()?;
         }
@@ -85,12 +46,24 @@ fn read(sentences: &Bound<'_, PyAny>, mut text: TaggedText) -> PyResult<TaggedTe
     Ok(text)
 }
 
-type Text<'py> = Bound<'py, PyString>;
+/// The words and tags of the sentence with this `number`, or an error that says where it is amiss.
+#[pyfunction]
+pub fn pairs_of<'py>(sentence: &Bound<'py, PyAny>, number: usize) -> PyResult<Vec<Pair<'py>>> {
+    let name = || format!("sentences[{number}]");
+    let checked = |(position, pair): (usize, PyResult<_>)| {
+        let pair = pair?;
+        word_and_tag(&pair).ok_or_else(|| {
+            let problem = format!("expected (word, tag), both text (str), got {pair:?}");
+            PyTypeError::new_err(format!("{}[{position}]: {problem}", name()))
+        })
+    };
+    iterate(sentence, "a list of (word, tag)", name)?.enumerate().map(checked).collect()
+}
 
-fn word_and_tag<'py>(pair: &Bound<'py, PyAny>) -> Option<(Text<'py>, Text<'py>)> {
+fn word_and_tag<'py>(pair: &Bound<'py, PyAny>) -> Option<Pair<'py>> {
     // Any other sequence will do too, but for a str, whose two letters would pass for a pair.
     pair.extract().ok().or_else(|| {
-        let items: Vec<Text> = pair.extract().ok()?;
+        let items: Vec<Bound<PyString>> = pair.extract().ok()?;
         <[_; 2]>::try_from(items).ok().map(Into::into)
     })
 }

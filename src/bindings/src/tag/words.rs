@@ -79,7 +79,7 @@ impl Words {
     /// Fills an empty `self` with the words of English text.
     pub fn tokenize(&mut self, text: &Bound<'_, PyString>) -> PyResult<()> {
         let code_points = code_points(text, || "text".into())?;
-        self.text.extend(readable(&code_points));
+        self.text.extend(code_points.iter().copied().map(character));
         let (mut bytes, mut characters) = (0, 0);
         let mut index_of = |byte: usize| {
             characters += self.text[std::mem::replace(&mut bytes, byte)..byte].chars().count();
@@ -94,11 +94,6 @@ impl Words {
         }
         Ok(())
     }
-}
-
-/// One character for each code point, lone surrogates included.
-pub fn readable(code_points: &[u32]) -> impl Iterator<Item = char> {
-    code_points.iter().map(|&point| character(point))
 }
 
 /// An iterator over `value`, or a `TypeError` that says what was `expected` of `name()`.

@@ -15,4 +15,4 @@ mod weights;
 
 pub(crate) use self::model::{Perceptron, Scratch, WINDOW};
 pub(crate) use self::sweep::Sweep;
-pub use self::train::{Trainer, TrainingOptions};
+pub use self::train::TrainingOptions;

@@ -1,7 +1,7 @@
 //! A model, the user's changes to it, and the questions that can be asked of both.
 
 mod file;
-mod tuning;
+mod training;
 mod words;
 
 use std::ops::Range;
@@ -82,16 +82,6 @@ macro_rules! with_dag {
 use with_dag;
 
 impl Segmenter {
-    /// The maximum-probability segmenter of these words and counts.
-    pub fn from_counts<'a>(counts: impl Iterator<Item = (&'a [u32], f64)>) -> Result<Self> {
-        let model = Model::Unigram(Arc::new(Unigram::from_counts(counts)?));
-        Ok(Self { model, user: UserWords::default() })
-    }
-
-    pub(crate) fn from_perceptron(model: Perceptron) -> Self {
-        Self { model: Model::Perceptron(Arc::new(model)), user: UserWords::default() }
-    }
-
     /// Appends to `ends` the offset at which each word of `text` ends.
     pub fn cut(&self, text: &[u32], scratch: &mut Scratch, ends: &mut Vec<u32>) -> Result<()> {
         let (text, shortened) = self.read_text(text, &mut scratch.reading, &mut scratch.marks)?;

@@ -12,7 +12,7 @@ use bestpath_text::character;
 use super::{Model, Scratch, Segmenter, with_dag};
 use crate::text::{is_unspaced_letter, plain_word};
 use crate::unigram::check_count;
-use crate::user::{Layer, UserWord, UserWords, WordRule};
+use crate::user::{Layer, UserWord, WordRule};
 use crate::{Listing, check_word};
 
 /// The score that the words around a preferred word must lose before it yields to them. A word that
@@ -61,7 +61,7 @@ impl Segmenter {
     /// A word with a space, a symbol, a digit or a letter of a spaced script is forced where it
     /// would be preferred. A count of 0 removes the word, as it does in jieba.
     pub fn with_words(&self, words: &[Listing], rule: WordRule) -> Result<Self> {
-        let bare = Self { model: self.model.clone(), user: UserWords::default() };
+        let bare = Self::bare(self.model.clone());
         let (mut changes, mut scratch) = (Layer::default(), Scratch::default());
         let mut pacer = Pacer::default();
         for Listing { word, count, tag } in words {

@@ -15,5 +15,4 @@ mod recent;
 mod train;
 
 pub(crate) use self::model::{Perceptron, Scratch};
-pub use self::train::Training;
-pub(crate) use self::train::{Model, fine_tune, train};
+pub(crate) use self::train::{fine_tune, train};

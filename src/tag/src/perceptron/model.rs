@@ -14,6 +14,7 @@ use crate::form::Form;
 use crate::lattice::{Candidate, Columns};
 use crate::reading::Reading;
 use crate::spelling::WordClasses;
+use crate::table::Table;
 use crate::transitions::Leads;
 use crate::{MAX_SCORE, Tag};
 
@@ -133,11 +134,11 @@ impl Perceptron {
     }
 
     pub(super) fn scheme(&self) -> Scheme {
-        Scheme { is_first_edition: self.is_first_edition, has_classes: !self.classes.is_empty() }
+        Scheme { is_first_edition: self.is_first_edition, has_classes: !self.classes.0.is_empty() }
     }
 
     pub(crate) fn write(&self, writer: &mut Writer) {
-        self.classes.write(writer);
+        self.classes.0.write(writer, "word_classes");
         writer.array("perceptron.weights", &self.weights).scalar("perceptron.unit", self.unit);
         if !self.is_first_edition {
             writer.scalar("perceptron.edition", 2_u8);
@@ -162,13 +163,12 @@ impl Perceptron {
         if !(weights.len().is_power_of_two() && unit.abs() < MAX_SCORE) {
             return Err(corrupt!("the tagger's weights are inconsistent"));
         }
-        let (offsets, classes) = (Offsets::new(tags, trained_tags), WordClasses::read(container)?);
         Ok(Self {
             weights,
             unit,
             trained_tags,
-            offsets,
-            classes,
+            offsets: Offsets::new(tags, trained_tags),
+            classes: WordClasses(Table::read(container, "word_classes")?),
             is_first_edition,
             owner: Owner::new(),
         })

@@ -1,6 +1,6 @@
 //! Training from nothing, and fine-tuning.
 
-use bestpath_learn::folds;
+use bestpath_learn::{Training, folds};
 use bestpath_support::{Result, memory};
 
 use super::held_out::{CUTOFF, Views, prior};
@@ -30,17 +30,7 @@ const OWN_STEPS: i32 = 12;
 /// Fine-tuning moves a stored weight in this many parts.
 const FINER: i32 = 32;
 
-/// How to train a perceptron.
-pub struct Training<'a> {
-    /// The passes over the sentences.
-    pub epochs: usize,
-    /// The same sentences and seed give the same model.
-    pub seed: u64,
-    /// Called after each epoch. An error ends the training.
-    pub progress: &'a mut dyn FnMut() -> Result<()>,
-}
-
-pub(crate) type Model = (Dictionary, Transitions, Perceptron);
+type Model = (Dictionary, Transitions, Perceptron);
 
 pub(crate) fn train(
     text: &TaggedText,
@@ -133,7 +123,7 @@ fn learn(
     mut model: Perceptron,
     transitions: Vec<f32>,
     pace: Pace,
-    Training { epochs, seed, progress }: Training,
+    options: Training,
 ) -> Result<Model> {
     let (tokens, mut views) = (text.tokens(), Views::default());
     for fold in folds(tokens) {
@@ -147,9 +137,9 @@ fn learn(
         views.add(text, tokens, &estimator, base, &model)?;
     }
     let examples = views.of_token.chunks(tokens.len()).flat_map(|places| {
-        text.corpus.sentences().iter().map(|span| (&tokens[span.clone()], &places[span.clone()]))
+        text.corpus.spans().iter().map(|span| (&tokens[span.clone()], &places[span.clone()]))
     });
-    let mut perceptron = bestpath_learn::Perceptron::new(examples.collect(), seed);
+    let mut perceptron = bestpath_learn::Perceptron::new(examples.collect(), options);
 
     // A table that is repeated gives every hash the weight that it had.
     let wanted = table_size(tokens.len(), text.tags().len());
@@ -163,12 +153,9 @@ fn learn(
         transitions: transitions.into(),
         scratch: Scratch::default(),
     };
-    for _ in 0..epochs {
-        perceptron.epoch(|&(tokens, places), lesson| {
-            learner.learn(tokens, places, lesson).map(|()| 256 * tokens.len())
-        })?;
-        progress()?;
-    }
+    perceptron.train(|&(tokens, places), lesson| {
+        learner.learn(tokens, places, lesson).map(|()| 256 * tokens.len())
+    })?;
 
     let Learner { weights, transitions, .. } = learner;
     let least = base.map_or(1, |_| FINER * i32::from(i8::MAX)) as f32;

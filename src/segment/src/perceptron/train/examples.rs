@@ -24,10 +24,10 @@ impl Example {
 
 /// Each word is read on its own, so that every boundary of the corpus lies between atoms.
 pub(super) fn examples(corpus: &Corpus, symbols: &Symbols) -> Result<Vec<Example>> {
-    corpus.expect_words()?;
+    corpus.text.expect_some("words")?;
     let words = symbols.spell_all(corpus.distinct_words().iter().map(Vec::as_slice))?;
     let (mut examples, mut pacer) = (Vec::new(), Pacer::default());
-    for (fold, part) in folds(&Vec::from_iter(corpus.sentences())).enumerate() {
+    for (fold, part) in folds(&Vec::from_iter(corpus.text.sentences())).enumerate() {
         for sentence in part.held_out() {
             let mut example = Example { fold, ..Example::default() };
             for &word in *sentence {

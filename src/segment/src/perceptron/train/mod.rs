@@ -9,7 +9,7 @@ mod vocabulary;
 
 use std::array::from_fn;
 
-use bestpath_learn::{Lesson, Perceptron as Schedule, Weights};
+use bestpath_learn::{Lesson, Training, Weights};
 use bestpath_support::{Result, Rng};
 
 use self::examples::{Example, places};
@@ -21,14 +21,10 @@ use super::features::{Row, SINGLE, contexts};
 use super::graph::{PerceptronDag, SHORT_WORD, Step};
 use super::sweep::Sweep;
 use super::symbols::Symbols;
-use crate::{Segmenter, has_word};
+use crate::has_word;
 
 /// How often a word is hidden from the dictionary, so that the model learns to find it anyway.
 const WORD_DROPOUT: f64 = 0.03;
-
-/// Fine-tuning makes as many runs as take about this many sentences in all, up to a point.
-const BLENDED_SENTENCES: usize = 4000;
-const MOST_RUNS: usize = 8;
 
 /// How much a mistake counts, and how far it moves each kind of weight.
 #[derive(Debug, Clone, Copy)]
@@ -71,14 +67,6 @@ impl Pace {
     }
 }
 
-/// Trains a perceptron. Call [`Self::epoch`] several times, and then [`Self::finish`].
-#[derive(Debug)]
-pub struct Trainer {
-    schedule: Schedule<Example>,
-    learner: Learner,
-}
-
-#[derive(Debug)]
 struct Learner {
     /// The model that is being fine-tuned. The weights here add to its own.
     base: Option<Perceptron>,
@@ -90,44 +78,31 @@ struct Learner {
     word_weights: Weights<f32>,
 }
 
-impl Trainer {
-    /// Learns from every sentence once, in a random order.
-    pub fn epoch(&mut self) -> Result<()> {
-        let mut sweep = Sweep::default();
-        self.schedule.epoch(|example, lesson| {
-            self.learner.learn(example, lesson, &mut sweep).map(|()| 16 * example.symbols.len())
-        })
-    }
-
-    /// The model of the average weights so far.
-    pub fn finish(&self) -> Result<Segmenter> {
-        let [rows, features] = self.averages();
-        self.learner.export(rows.as_chunks().0, &features).map(Segmenter::from_perceptron)
-    }
-
-    /// The mean of several runs over the `sentences`. On a small corpus, one run owes much to chance.
-    pub(crate) fn blend(mut self, sentences: usize, epochs: usize) -> Result<Perceptron> {
-        let start = [self.learner.atom_weights.clone(), self.learner.word_weights.clone()];
+impl Learner {
+    /// The model whose weights are the mean of so many `runs`, each from the present weights.
+    fn run(
+        mut self,
+        examples: Vec<Example>,
+        runs: usize,
+        training: Training,
+    ) -> Result<Perceptron> {
+        let start = [self.atom_weights.to_vec(), self.word_weights.to_vec()];
         let mut means = start.each_ref().map(|weights| vec![0.0; weights.len()]);
-        let runs = (BLENDED_SENTENCES / sentences).clamp(1, MOST_RUNS);
+        let mut teacher = bestpath_learn::Perceptron::new(examples, training);
+        let sweep = &mut Sweep::default();
         for _ in 0..runs {
-            [self.learner.atom_weights, self.learner.word_weights] = start.clone();
-            self.schedule.restart();
-            (0..epochs).try_for_each(|_| self.epoch())?;
-            for (mean, weight) in means.iter_mut().flatten().zip(self.averages().iter().flatten()) {
+            [self.atom_weights, self.word_weights] = start.clone().map(Weights::from);
+            teacher.train(|example, lesson| {
+                self.learn(example, lesson, sweep).map(|()| 16 * example.symbols.len())
+            })?;
+            let learned = [&self.atom_weights, &self.word_weights].map(|it| teacher.averages(it));
+            for (mean, weight) in means.iter_mut().flatten().zip(learned.into_iter().flatten()) {
                 *mean += weight / runs as f32;
             }
         }
-        self.learner.export(means[0].as_chunks().0, &means[1])
+        self.export(means[0].as_chunks().0, &means[1])
     }
 
-    fn averages(&self) -> [Vec<f32>; 2] {
-        let Learner { atom_weights, word_weights, .. } = &self.learner;
-        [atom_weights, word_weights].map(|weights| self.schedule.averages(weights).collect())
-    }
-}
-
-impl Learner {
     fn learn(&mut self, example: &Example, lesson: &mut Lesson, sweep: &mut Sweep) -> Result<()> {
         let atoms = contexts(&example.symbols, &self.symbols.classes);
         let rows: Vec<_> = atoms.map(|atom| self.layout.sample(atom, &mut lesson.rng)).collect();

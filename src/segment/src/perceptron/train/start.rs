@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use bestpath_learn::{Numbering, Perceptron as Schedule};
+use bestpath_learn::{Numbering, Training};
 use bestpath_support::Result;
 
 use super::examples::{Example, examples};
 use super::kinds::Kinds;
 use super::rows::RowLayout;
 use super::vocabulary::{Prior, Vocabulary, band};
-use super::{Learner, Pace, Trainer};
+use super::{Learner, Pace};
 use crate::perceptron::Perceptron;
 use crate::perceptron::features::{CLASS_TRIPLES, SINGLE, contexts, middle_class};
 use crate::perceptron::symbols::{Class, Symbols};
@@ -24,7 +24,12 @@ const APART_BIAS: f32 = 4.0;
 /// has few of its words.
 const LISTED_BIAS: f32 = 3.0;
 
-/// What [`Trainer::new`] takes beside the corpus.
+/// On a small corpus one run owes much to chance, so fine-tuning makes as many as take about this
+/// many sentences in all, up to a point.
+const BLENDED_SENTENCES: usize = 4000;
+const MOST_RUNS: usize = 8;
+
+/// What [`Segmenter::train`](crate::Segmenter::train) takes beside the corpus.
 #[derive(Debug, Clone, Default)]
 pub struct TrainingOptions {
     /// Words for the dictionary. The model learns how far to trust them.
@@ -33,14 +38,12 @@ pub struct TrainingOptions {
     pub variants: HashMap<char, char>,
     /// How often a word must occur in the corpus to enter the dictionary.
     pub min_count: u32,
-    /// The same corpus, options and seed give the same model.
-    pub seed: u64,
 }
 
-impl Trainer {
+impl Perceptron {
     /// Starts from nothing but the lexicon.
-    pub fn new(corpus: &Corpus, options: &TrainingOptions) -> Result<Self> {
-        let TrainingOptions { lexicon, variants, min_count, seed } = options;
+    pub fn train(corpus: &Corpus, options: &TrainingOptions, training: Training) -> Result<Self> {
+        let TrainingOptions { lexicon, variants, min_count } = options;
         let (mut kinds, mut words, mut priors) = (Numbering::default(), Vec::new(), Vec::new());
         for Listing { word, count, tag } in lexicon {
             check_word(word)?;
@@ -77,18 +80,13 @@ impl Trainer {
             atom_weights: atom_weights.into(),
             word_weights: word_weights.into(),
         };
-        Ok(Self { schedule: Schedule::new(examples, *seed), learner })
+        learner.run(examples, 1, training)
     }
 
-    /// Starts from `base`, which gets `error_rate` of the corpus's words wrong, and learns what to
-    /// add to its weights.
-    pub(crate) fn resume(
-        base: &Perceptron,
-        corpus: &Corpus,
-        error_rate: f32,
-        seed: u64,
-    ) -> Result<Self> {
-        let base = base.with_characters(corpus.characters())?;
+    /// Starts from this model, which gets `error_rate` of the corpus's words wrong, and learns what
+    /// to add to its weights.
+    pub fn fine_tune(&self, corpus: &Corpus, error_rate: f32, training: Training) -> Result<Self> {
+        let base = self.with_characters(corpus.characters())?;
         let symbols = base.symbols.clone();
         let examples = examples(corpus, &symbols)?;
         let kinds = Kinds::of(&base);
@@ -106,7 +104,8 @@ impl Trainer {
             layout,
             word_weights: word_weights.into(),
         };
-        Ok(Self { schedule: Schedule::new(examples, seed), learner })
+        let runs = (BLENDED_SENTENCES / examples.len()).clamp(1, MOST_RUNS);
+        learner.run(examples, runs, training)
     }
 }
 

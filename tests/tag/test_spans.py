@@ -27,8 +27,8 @@ def closed(sentence, letters="BIES"):
         yield word, tag if tag == "O" else letters[role] + tag[1:]
 
 
-def assert_well_formed(tagger, vocabulary):
-    moves, start, end = bp.label_constraints(tagger.tags)
+def assert_well_formed(tagger, vocabulary, usual_spelling=str):
+    moves, start, end = bp.label_constraints(list(map(usual_spelling, tagger.tags)))
     rng = random.Random(0)
     for length in [1, 2, 3, 6] * 25:
         words = rng.choices(vocabulary, k=length)
@@ -48,6 +48,25 @@ def test_well_formed_spans_teach_only_well_formed_ones(options, letters, copies)
     tagger = pickle.loads(pickle.dumps(bp.Tagger.train(sentences * copies, **options)))
     assert_well_formed(tagger, [word for word, _ in itertools.chain(*sentences)] + ["Zug"])
     assert tagger.evaluate(sentences).accuracy == 1
+
+
+@pytest.mark.parametrize("options", OPTIONS)
+@pytest.mark.parametrize("letters", [None, "BIES"])
+@pytest.mark.parametrize(
+    "spell",
+    [
+        str.lower,
+        lambda tag: "-".join(tag.split("-")[::-1]),
+        lambda tag: "_".join(tag.lower().split("-")[::-1]),
+        # A kind that is a span letter itself, as one of the tags of jieba is.
+        lambda tag: "-".join(tag.replace("PER", "m").split("-")[::-1]),
+    ],
+)
+def test_labels_may_be_in_lower_case_or_end_with_their_letter(options, letters, spell):
+    sentences = [list(closed(s, letters)) if letters else s for s in parsed(BIO)]
+    usual = {spell(tag): tag for _, tag in itertools.chain(*sentences)}
+    tagger = bp.Tagger.train([[(w, spell(tag)) for w, tag in s] for s in sentences], **options)
+    assert_well_formed(tagger, [word for word, _ in itertools.chain(*sentences)], usual.get)
 
 
 @pytest.mark.parametrize("options", OPTIONS)

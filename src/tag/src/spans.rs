@@ -1,4 +1,4 @@
-//! Labels such as `B-PER` and `I-PER`, which mark spans and so cannot follow just any other.
+//! Labels such as `B-PER` and `PER-I`, which mark spans and so cannot follow just any other.
 
 use rustc_hash::FxHashSet;
 
@@ -40,7 +40,7 @@ impl<'a> Spans<'a> {
 
     /// The rules for the tags of `text`, and how often it breaks them.
     pub(crate) fn with_slips(text: &'a TaggedText) -> (Self, usize) {
-        let labels: Vec<_> = text.tags().iter().map(|tag| parse(tag)).chain([parse("O")]).collect();
+        let labels = labels(text.tags());
         let closes = (labels.iter())
             .any(|&(role, kind)| role == Role::Ends && labels.contains(&(Role::Begins, kind)));
         let spans = Self { labels, closes, slips: FxHashSet::default() };
@@ -91,8 +91,24 @@ impl<'a> Spans<'a> {
     }
 }
 
-fn parse(tag: &str) -> (Role, &str) {
-    let (letter, kind) = tag.split_once(['-', '_']).unwrap_or((tag, ""));
+/// The letter comes before the kind, unless more spans can go on when it is read from the end.
+fn labels(tags: &[String]) -> Vec<(Role, &str)> {
+    let [prefixed, suffixed] = [false, true].map(|is_suffix| {
+        Vec::from_iter(tags.iter().map(|tag| parse(tag, is_suffix)).chain([(Role::Outside, "")]))
+    });
+    let going_on = |labels: &[(Role, &str)]| {
+        let later = labels.iter().filter(|(role, _)| matches!(role, Role::Inside | Role::Ends));
+        later.filter(|&&(_, kind)| labels.contains(&(Role::Begins, kind))).count()
+    };
+    if going_on(&suffixed) > going_on(&prefixed) { suffixed } else { prefixed }
+}
+
+fn parse(tag: &str, is_suffix: bool) -> (Role, &str) {
+    let (letter, kind) = match is_suffix {
+        true => tag.rsplit_once(['-', '_']).map(|(kind, letter)| (letter, kind)),
+        false => tag.split_once(['-', '_']),
+    }
+    .unwrap_or((tag, ""));
     let role = match letter {
         "B" | "b" => Role::Begins,
         "I" | "i" | "M" | "m" => Role::Inside,

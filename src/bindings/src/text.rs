@@ -60,7 +60,7 @@ pub fn string<'py>(py: Python<'py>, points: &[u32]) -> PyResult<Bound<'py, PyAny
 }
 
 /// `text[span]`, given the code points of `text`.
-#[inline]
+#[inline(always)]
 pub fn token<'py>(
     text: &Bound<'py, PyString>,
     code_points: &[u32],

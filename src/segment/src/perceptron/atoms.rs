@@ -23,34 +23,25 @@ pub(super) struct Atoms {
 impl Atoms {
     /// Reads `text`, and fixes as words the atoms that never join: spaces, emoji and addresses.
     pub fn read(&mut self, text: &[u32], symbols: &Symbols, gaps: &mut Gaps) -> Result<()> {
+        self.symbols.clear();
         self.offsets.clear();
-        let more = text.len().saturating_sub(self.symbols.len());
-        memory::reserve(&mut self.symbols, more)?;
+        memory::reserve(&mut self.symbols, text.len())?;
         memory::reserve(&mut self.offsets, text.len() + 1)?;
-        self.symbols.resize(text.len(), 0);
-        let mut pacer = Pacer::default();
-        let classes = &*symbols.classes;
-        let has_user_cuts = gaps.has_fixed_words();
-        let (mut start, mut count, mut piece_end) = (0, 0, 0);
+        let (has_user_cuts, mut pacer) = (gaps.has_fixed_words(), Pacer::default());
+        let (mut start, mut piece_end) = (0, 0);
         loop {
             // Most atoms are a single known character.
-            let rest = text[start..]
-                .iter()
-                .zip(&gaps[start + 1..])
-                .map(|(&point, &gap)| (symbols.alphabet.symbol(point), gap));
-            let plain = rest.take_while(|&(symbol, gap)| {
-                classes[symbol as usize] < Class::Letter as u8 && gap != Gap::Cluster
-            });
-            let end = start
-                + self.symbols[count..]
-                    .iter_mut()
-                    .zip(plain)
-                    .map(|(slot, (symbol, _))| *slot = symbol)
-                    .count();
-            self.offsets.extend(start as u32..end as u32 + 1);
-            (count, start) = (count + end - start, end);
+            for (&point, &gap) in text[start..].iter().zip(&gaps[start + 1..]) {
+                let symbol = symbols.alphabet.symbol(point);
+                if symbols.classes[symbol as usize] >= Class::Letter as u8 || gap == Gap::Cluster {
+                    break;
+                }
+                self.symbols.push(symbol);
+                self.offsets.push(start as u32);
+                start += 1;
+            }
+            self.offsets.push(start as u32);
             if start == text.len() {
-                self.symbols.truncate(count);
                 return Ok(());
             }
             if piece_end <= start {
@@ -61,8 +52,8 @@ impl Atoms {
             if atom.stands_alone {
                 gaps.fix_word(start..atom.end);
             }
-            self.symbols[count] = atom.symbol;
-            (count, start) = (count + 1, atom.end);
+            self.symbols.push(atom.symbol);
+            start = atom.end;
             pacer.spend(64)?;
         }
     }

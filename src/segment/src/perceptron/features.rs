@@ -42,7 +42,7 @@ pub(super) struct Context {
     pub previous: u32,
     pub current: u32,
     pub next: u32,
-    after_next: u32,
+    pub after_next: u32,
     classes: usize,
     /// Two bits for this atom and each of the two before: whether the next repeats it, and whether
     /// the one after does.

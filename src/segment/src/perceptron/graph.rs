@@ -49,7 +49,7 @@ pub(crate) struct PerceptronDag<'a, W> {
     pub(super) long_word: f32,
 }
 
-pub(super) fn boundary_node(atom: usize) -> usize {
+pub(super) const fn boundary_node(atom: usize) -> usize {
     2 * atom
 }
 

@@ -133,14 +133,14 @@ impl Perceptron {
         let (at, fetch) = (|index| symbol_at(symbols, index), self.pairs.fetcher());
         let prefetch_block = |first: usize| {
             let rest = symbols.get(first..).unwrap_or_default();
-            rest.windows(2).take(BLOCK).for_each(|pair| prefetch(fetch(pair[0], pair[1])));
+            for pair in rest.windows(2).take(BLOCK) {
+                prefetch(fetch(pair[0], pair[1]));
+                if first == 0 {
+                    // Since the last text, the rarer symbols' rows have left the nearest caches.
+                    prefetch(&self.symbol_weights[(pair[1] as usize * WIDTH + WIDTH / 2) * 4]);
+                }
+            }
         };
-        // Other work has pushed the rarer symbols' rows out of the nearest cache since the last text.
-        for &symbol in symbols.iter().take(4 * BLOCK) {
-            prefetch(
-                self.symbol_weights.as_ptr().wrapping_add(symbol as usize * WIDTH * 4 + 2 * WIDTH),
-            );
-        }
         let mut behind = fetch(EDGE, at(0));
         prefetch(behind);
         prefetch_block(0);
@@ -170,16 +170,14 @@ impl Perceptron {
         let by_symbol: &[[Row<i16>; WIDTH]] = bytemuck::cast_slice(&self.symbol_weights);
         let by_pattern: &[Row<i16>] = &bytemuck::cast_slice(&self.pattern_weights)[..PATTERN_COUNT];
         steps.clear();
-        steps.extend(contexts(symbols, &self.symbols.classes).map(|atom| {
-            let [current, previous, next, before, after] = atom.symbols();
-            let rows = [
-                &by_symbol[current as usize][0],
-                &by_symbol[previous as usize][1],
-                &by_symbol[next as usize][2],
-                &by_symbol[before as usize][3],
-                &by_symbol[after as usize][4],
-                &by_pattern[atom.pattern()],
-            ];
+        // Each symbol's rows are found once, and move along a window on the text.
+        let rows_of = |symbol: u32| &by_symbol[symbol as usize];
+        let mut window = [EDGE, EDGE, symbol_at(symbols, 0), symbol_at(symbols, 1)].map(rows_of);
+        steps.extend(contexts(symbols, &self.symbols.classes).map(move |atom| {
+            let ([before, previous, current, next], after) = (window, rows_of(atom.after_next));
+            window = [previous, current, next, after];
+            let pattern = &by_pattern[atom.pattern()];
+            let rows = [&current[0], &previous[1], &next[2], &before[3], &after[4], pattern];
             let sum =
                 |place: usize| rows.iter().fold(0_i16, |sum, row| sum.wrapping_add(row[place]));
             Step { scores: from_fn(|place| score_of(sum(place))), ..Step::default() }

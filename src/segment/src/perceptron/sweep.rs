@@ -13,6 +13,9 @@ use super::features::{BEGIN, END, MIDDLE, SINGLE};
 use super::graph::{PerceptronDag, boundary_node};
 use crate::MAX_WORD_LENGTH;
 
+/// More nodes than any arc spans.
+const RING: usize = (boundary_node(MAX_WORD_LENGTH) + 1).next_power_of_two();
+
 /// A way to reach a node: its score, and the atom at which its last word starts.
 #[derive(Debug, Clone, Copy)]
 struct Way {
@@ -53,9 +56,9 @@ pub(super) struct Front {
 pub(crate) struct Sweep {
     /// For each atom, where the best word that ends with it starts.
     starts: Vec<u32>,
+    atom_count: usize,
     /// The best long arc into each of the nodes ahead, as a ring.
     ahead: Vec<Way>,
-    mask: usize,
     is_spent: bool,
 }
 
@@ -73,16 +76,14 @@ impl Sweep {
 
     #[inline(always)]
     pub(super) fn begin(&mut self, atom_count: usize) -> Result<Front> {
-        let ring = (boundary_node(atom_count.min(MAX_WORD_LENGTH)) + 1).next_power_of_two();
         // A sweep that came to its end has left the ring empty.
         if !std::mem::take(&mut self.is_spent) {
-            self.ahead.clear();
+            self.ahead = vec![Way::NONE; RING];
         }
-        self.ahead.resize(self.ahead.len().max(ring), Way::NONE);
-        self.mask = ring - 1;
         let more = atom_count.saturating_sub(self.starts.len());
         memory::reserve(&mut self.starts, more)?;
-        self.starts.resize(atom_count, 0);
+        self.starts.resize(self.starts.len() + more, 0);
+        self.atom_count = atom_count;
         Ok(Front { boundary: 0.0, inner: Way::NONE, begun: Way::NONE, pair_weight: 0.0 })
     }
 
@@ -96,8 +97,7 @@ impl Sweep {
         atoms: Range<usize>,
     ) -> Result<Front> {
         let Front { mut boundary, mut inner, mut begun, mut pair_weight } = front;
-        let mask = self.mask;
-        let (ahead, mut pacer) = (&mut self.ahead[..=mask], Pacer::default());
+        let (ahead, mut pacer) = (&mut self.ahead[..RING], Pacer::default());
         let steps = &dag.steps[atoms.start - skipped..atoms.end - skipped];
         for (index, (step, start)) in steps.iter().zip(&mut self.starts[atoms.start..]).enumerate()
         {
@@ -105,7 +105,7 @@ impl Sweep {
             let (here, scores) = (Way { score: boundary, start: atom as u32 }, step.scores);
             let next = boundary_node(atom + 1);
             let mut long_arc_to =
-                |node: usize| std::mem::replace(&mut ahead[node & mask], Way::NONE);
+                |node: usize| std::mem::replace(&mut ahead[node % RING], Way::NONE);
             let ended = long_arc_to(next)
                 .or(begun.plus(scores[END] + pair_weight))
                 .or(inner.plus(scores[END]))
@@ -121,19 +121,19 @@ impl Sweep {
                     inner = Way::NONE;
                 }
                 dag.long_arcs(atom - skipped, |to, score| {
-                    let slot = &mut ahead[(to + boundary_node(skipped)) & mask];
+                    let slot = &mut ahead[(to + boundary_node(skipped)) % RING];
                     *slot = slot.or(Way { score: here.score + score, ..here });
                 });
                 pacer.spend(MAX_WORD_LENGTH)?;
             }
         }
-        self.is_spent = atoms.end == self.starts.len();
+        self.is_spent = atoms.end == self.atom_count;
         Ok(Front { boundary, inner, begun, pair_weight })
     }
 
     #[inline]
     pub(super) fn backtrack(&self) -> impl Iterator<Item = usize> {
         let before = |&end: &usize| Some(self.starts[end.checked_sub(1)?] as usize);
-        std::iter::successors(Some(self.starts.len()), before).take_while(|&end| end > 0)
+        std::iter::successors(Some(self.atom_count), before).take_while(|&end| end > 0)
     }
 }

@@ -118,12 +118,15 @@ pub(super) fn is_plain(point: u32) -> bool {
 
 #[inline]
 pub(super) fn is_common(point: u32) -> bool {
-    let within = |first: u32, last: u32| point.wrapping_sub(first) <= last - first;
-    within(0x3400, 0x9FFF)
-        | (within(0, 0x2B8) & (point != u32::from('\r')) & (point != 0xAD))
-        | within(0x2012, 0x2027)
-        | within(0x3000, 0x3029)
-        | within(0xFF01, 0xFF9D)
+    // In 16 bits, a vector holds twice as many.
+    let (is_narrow, point) = (point <= 0xFFFF, point as u16);
+    let within = |first: u16, last: u16| point.wrapping_sub(first) <= last - first;
+    is_narrow
+        & (within(0x3400, 0x9FFF)
+            | (within(0, 0x2B8) & (point != u16::from(b'\r')) & (point != 0xAD))
+            | within(0x2012, 0x2027)
+            | within(0x3000, 0x3029)
+            | within(0xFF01, 0xFF9D))
 }
 
 #[cfg(test)]

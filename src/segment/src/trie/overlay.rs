@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-/// How many 64-bit blocks the filter of first characters has: one bit for each of the BMP.
-const FILTER_BLOCKS: usize = 1024;
+/// The filter has a bit for each hash of this many bits.
+const FILTER_BITS: u32 = 18;
 
 /// A map from words to values in which all the words that start a text can be found at once.
 #[derive(Debug, Clone)]
@@ -11,8 +11,9 @@ pub struct Overlay<V> {
     children: FxHashMap<Edge, u32>,
     /// For each node but the root, which is 0: the edge that leads to it, and its word's value.
     nodes: Vec<(Edge, Option<V>)>,
-    /// Spares most positions of a text the hashing. Empty while there are no words.
-    first_characters: Vec<u64>,
+    /// A filter of each word's first two characters, or its only one, which spares most positions of
+    /// a text the walk. Empty while there are no words.
+    starts: Vec<u64>,
 }
 
 /// A node, and the code point that leads on from it.
@@ -20,7 +21,7 @@ type Edge = (u32, u32);
 
 impl<V> Default for Overlay<V> {
     fn default() -> Self {
-        Self { children: FxHashMap::default(), nodes: Vec::new(), first_characters: Vec::new() }
+        Self { children: FxHashMap::default(), nodes: Vec::new(), starts: Vec::new() }
     }
 }
 
@@ -38,9 +39,9 @@ impl<V> Overlay<V> {
     /// Adds a word or replaces its value. The empty word is ignored.
     pub fn insert(&mut self, word: &[u32], value: V) {
         let Some(&first) = word.first() else { return };
-        let (block, bit) = filter_place(first);
-        self.first_characters.resize(FILTER_BLOCKS, 0);
-        self.first_characters[block] |= bit;
+        let (block, bit) = filter_place(first, word.get(1));
+        self.starts.resize((1 << FILTER_BITS) / 64, 0);
+        self.starts[block] |= bit;
         let node = word.iter().fold(0, |node, &point| {
             *self.children.entry((node, point)).or_insert_with(|| {
                 self.nodes.push(((node, point), None));
@@ -63,8 +64,10 @@ impl<V> Overlay<V> {
     /// Calls `visit(length, value)` for each word that `text` starts with, shortest first.
     #[inline]
     pub fn prefixes<'a>(&'a self, text: &[u32], mut visit: impl FnMut(usize, &'a V)) {
-        let Some((block, bit)) = text.first().copied().map(filter_place) else { return };
-        if self.first_characters.get(block).is_some_and(|bits| bits & bit != 0) {
+        let Some(&first) = text.first() else { return };
+        let passes =
+            |(block, bit)| self.starts.get(block).is_some_and(|bits: &u64| bits & bit != 0);
+        if passes(filter_place(first, None)) | passes(filter_place(first, text.get(1))) {
             for (length, value) in (1..).zip(self.walk(text)) {
                 if let Some(value) = value {
                     visit(length, value);
@@ -95,6 +98,8 @@ impl<V> Overlay<V> {
 }
 
 #[inline]
-fn filter_place(point: u32) -> (usize, u64) {
-    (point as usize / 64 % FILTER_BLOCKS, 1 << (point % 64))
+fn filter_place(first: u32, second: Option<&u32>) -> (usize, u64) {
+    let key = first << 16 ^ second.copied().unwrap_or(0);
+    let hash = key.wrapping_mul(0x9E37_79B9) >> (u32::BITS - FILTER_BITS);
+    (hash as usize / 64, 1 << (hash % 64))
 }

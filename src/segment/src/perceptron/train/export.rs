@@ -38,8 +38,8 @@ impl Learner {
         let words = vocabulary.words.clone();
         let mut word_weights = vec![0; words.slot_count()];
         for (word, slot) in words.keys() {
-            let learned = vocabulary.features(slot, UNSEEN_TEXT).map(|feature| features[feature]);
-            let weight = learned.sum::<f32>() + vocabulary.prior(slot).weight;
+            let weight =
+                vocabulary.learned(slot, UNSEEN_TEXT, features) + vocabulary.prior(slot).weight;
             match word[..] {
                 [] => {}
                 [only] => symbol_rows[WIDTH * only as usize][SINGLE] += weight,

@@ -142,8 +142,7 @@ impl Learner {
         let (symbols, words) = (&example.symbols[..], &self.vocabulary.words);
         let by_row: &[Row<f32>] = self.atom_weights.as_chunks().0;
         let weight = |slot| {
-            let features = view.features(&self.vocabulary, slot);
-            let learned: f32 = features.map(|feature| self.word_weights[feature]).sum();
+            let learned = self.vocabulary.learned(view.slot(slot), view.fold, &self.word_weights);
             learned + self.vocabulary.prior(slot).weight
         };
         let mut long_word = self.word_weights[self.vocabulary.long_word_feature()];
@@ -178,10 +177,10 @@ impl Learner {
             (self.vocabulary.long_word_feature(), word.len().saturating_sub(SHORT_WORD));
         lesson.add(&mut self.word_weights, long_word, sign * shared_step * excess as f32);
         let Some(node) = self.vocabulary.words.find(word.iter().copied()) else { return };
-        for feature in view.features(&self.vocabulary, node.slot) {
+        self.vocabulary.features(view.slot(node.slot), view.fold, |feature| {
             let step = if feature == node.slot { word_step } else { shared_step };
             lesson.add(&mut self.word_weights, feature, sign * step);
-        }
+        });
     }
 }
 
@@ -193,9 +192,9 @@ struct View {
 }
 
 impl View {
+    /// The slot of a word, or one without a word if it is hidden.
     #[inline]
-    fn features(self, vocabulary: &Vocabulary, slot: usize) -> impl Iterator<Item = usize> + use<> {
-        let is_hidden = Rng::new(self.salt ^ slot as u64).uniform() < WORD_DROPOUT;
-        vocabulary.features(if is_hidden { 0 } else { slot }, self.fold)
+    fn slot(self, slot: usize) -> usize {
+        if Rng::new(self.salt ^ slot as u64).uniform() < WORD_DROPOUT { 0 } else { slot }
     }
 }

@@ -129,38 +129,41 @@ impl Vocabulary {
         self.facts[slot].prior
     }
 
-    /// The features of the word in `slot` as `fold` sees it: none if it is no word there.
+    /// Visits the features of the word in `slot` as `fold` sees it: none if it is no word there.
     #[inline(always)]
-    pub fn features(&self, slot: usize, fold: usize) -> impl Iterator<Item = usize> + use<> {
-        let facts = &self.facts[slot];
-        let (corpus, listed) =
-            (usize::from(facts.corpus_bands[fold]), usize::from(facts.prior.band));
-        let length = usize::from(facts.length);
+    pub fn features(&self, slot: usize, fold: usize, mut visit: impl FnMut(usize)) {
+        let Facts { length, corpus_bands, prior, edges } = &self.facts[slot];
+        let [corpus, listed, length] = [corpus_bands[fold], prior.band, *length].map(usize::from);
         let shared = |group, band| self.shared(group, band, length);
-        let edge = |side: usize| {
-            self.edge_features.start + (2 * facts.edges[side] as usize + side) * LENGTHS + length
-        };
-        let kind = BANDS + 1 + 3 * facts.prior.kind as usize;
-        let ([tag, count], origins) =
-            (facts.prior.origin.map(usize::from), self.origin_group.unwrap_or(0));
-        let features = [
-            slot,
-            shared(BANDS, corpus),
-            shared(listed, corpus),
-            shared(kind, usize::from(corpus > 0)),
-            shared(kind + 1 + usize::from(corpus > 0), listed),
-            edge(0),
-            edge(1),
-            shared(origins, count % BANDS),
-            shared(origins + 1 + 2 * tag, 0),
-            shared(origins + 2 + 2 * tag, count % BANDS),
-        ];
-        features.into_iter().take(match (listed, corpus) {
-            (0, 0) => 0,
-            (0, _) => 3,
-            _ if self.origin_group.is_none() => 7,
-            _ => features.len(),
-        })
+        if (listed, corpus) == (0, 0) {
+            return;
+        }
+        visit(slot);
+        visit(shared(BANDS, corpus));
+        visit(shared(listed, corpus));
+        if listed == 0 {
+            return;
+        }
+        let kind = BANDS + 1 + 3 * prior.kind as usize;
+        visit(shared(kind, usize::from(corpus > 0)));
+        visit(shared(kind + 1 + usize::from(corpus > 0), listed));
+        for (side, &symbol) in edges.iter().enumerate() {
+            visit(self.edge_features.start + (2 * symbol as usize + side) * LENGTHS + length);
+        }
+        if let Some(origins) = self.origin_group {
+            let [tag, count] = prior.origin.map(usize::from);
+            visit(shared(origins, count % BANDS));
+            visit(shared(origins + 1 + 2 * tag, 0));
+            visit(shared(origins + 2 + 2 * tag, count % BANDS));
+        }
+    }
+
+    /// The sum of those features' `weights`.
+    #[inline(always)]
+    pub fn learned(&self, slot: usize, fold: usize, weights: &[f32]) -> f32 {
+        let mut sum = 0.0;
+        self.features(slot, fold, |feature| sum += weights[feature]);
+        sum
     }
 }
 

@@ -27,6 +27,7 @@ def conllu(*sentences):
         "今天,下雨,\n我们,不,去\n",
         "今天\n下雨\n\n我们\n不\n去\n",
         "今天 \n下雨 \n \n我们 \n不 \n去 \n",
+        '<?xml version="1.0"?>\n今天 下雨\n<br/>\n我们 不 去\n',
         "今天_t 下雨_v\n我们_r 不_d 去_v\n",
         "今天/时间 下雨/动词\n我们/代词 不/副词 去/动词\n",
         "今/B 天/E 下/B 雨/E\n我/B 们/E 不/S 去/S\n",
@@ -85,6 +86,8 @@ def test_a_latin_word_between_slashes_is_not_a_tag():
         ("1\t今天 下雨\n2\t我们 不 去\n", "quotes or columns"),
         ("今天下雨\tB E B E\n我们去\tB E S\n", "quotes or columns"),
         ("打开 WiFi\n连接 USB\n\n下载 App\n", 'spaces.* conll.*format="spaces"'),
+        ("打开 WiFi\n连接 USB\n\n关闭 WiFi\n", 'spaces.* conll.*format="spaces"'),
+        ("bc/x 0 In IN\nbc/x 1 the DT\nbc/x 2 end NN\nbc/x 3 . .\n", "in another column"),
         ("打开 App\n连接 App\n", 'spaces.* conll.*format="spaces"'),
         (
             "他说今天下雨所以带了 iPad 去图书馆看书。\n下午我们一起回到宿舍写作业和论文。\n" * 2,
@@ -107,6 +110,14 @@ def test_short_sentences_are_not_taken_for_tagged_words(around):
     text = around.format(lines)
     assert list(read_segmented(io.StringIO(text))) == list(map(str.split, lines.splitlines()))
     assert list(read_segmented(io.StringIO(text), format="conll")) == [["打开", "连接", "下载"]]
+
+
+def test_units_of_several_characters_are_joined_too():
+    assert list(read_segmented(io.StringIO("今 B\n天 E\n\nWiFi S\n"))) == [["今天"], ["WiFi"]]
+
+
+def test_a_lone_phrase_loses_its_brackets():
+    assert list(read_segmented(io.StringIO("[云杉/nz 大学/n]/nt"))) == [["云杉", "大学"]]
 
 
 def test_characters_can_be_asked_for():

@@ -53,6 +53,14 @@ def test_steps_are_in_time_order_however_dates_are_spelled(spelling, direction):
         ("id,d,x\na,2024-03-02,1\nb,2024-03-02,7\na,2024-03-01,3\nb,2024-03-01,2\n", [3, 1, 2, 7]),
         ("d;t;x\n16/12/2006;17:25;1\n16/12/2006;17:24;7\n16/12/2006;17:23;3\n", [3, 7, 1]),
         ("date x\n2024-03-02 1\n2024-03-01 5\n", [5, 1]),
+        ("year,month,x\n2024,1,3\n2024,2,4.5\n2023,1,1\n2023,2,2\n", [1, 2, 3, 4.5]),
+        ("year,month,x\n2024,Jan,3\n2024,Feb,4.5\n2023,Jan,1\n2023,Feb,2\n", [1, 2, 3, 4.5]),
+        ("year,month,x\n2023,11,3\n2023,12,4.5\n2023,1,1\n2023,2,2\n2024,7,5\n", [3, 4.5, 1, 2, 5]),
+        ("year,month,x\n2024,2,3\n,1,4.5\n2023,12,1\n,11,2\n", [2, 1, 4.5, 3]),
+        ("d,time,x\n2024-03-02,9:00,3\n2024-03-02,9:30,4.5\n2024-03-01,9:00,1\n", [1, 3, 4.5]),
+        ("d,x\n20240314,3\n20240312,4.5\n20240313,1\n", [4.5, 1, 3]),
+        ("sunrise,x\n07:10,1.5\n07:08,2\n07:06,3\n", [1.5, 2, 3]),
+        ("land,date,x\nA,2002,1.5\nA,2001,2\nB,2002,3\nB,2001,4\n", [2, 1.5, 4, 3]),
         ("dose,x\n40,1\n30,7\n20,3\n10,2\n", [1, 7, 3, 2]),
     ],
 )
@@ -115,6 +123,22 @@ def test_series_stacked_under_a_column_of_codes():
     assert left_out(found)["firm",] == "it names the sequences"
 
 
+@pytest.mark.parametrize(
+    ("header", "values"), [("date,region,kind,x", "ab"), ("date,store,item,x", "12")]
+)
+def test_series_stacked_under_two_columns(header, values):
+    rows = [f"2024-03-0{n},{a},{b},{n}.5" for b in values for a in values for n in (1, 2, 3)]
+    found = read("\n".join([header, *rows]))
+    assert (found.lengths, found.columns) == ([3, 3, 3, 3], ["x"])
+
+
+def test_an_empty_name_says_that_the_rows_are_one_series():
+    text = "time,side,x\n" + "".join(f"{n},buy,{n}.5\n{n},sell,2.5\n" for n in range(4))
+    with pytest.raises(ValueError, match="empty name"):
+        read(text)
+    assert read(text, sequence_column="").lengths == [8]
+
+
 def test_a_level_that_changes_seldom_names_no_sequences():
     rows = [f"{n % 24},{20 + n // 100},{n % 7}.5\n" for n in range(300)]
     found = read("hour,setting,x\n" + "".join(rows))
@@ -170,6 +194,12 @@ def test_dates_whose_order_is_in_doubt_are_refused():
         ('"land","1960","1961"\n"Peru","1.5","2"\n', ["1960", "1961"]),
         ("day|x\nMar 1, 2024|5\nMar 2, 2024|7\n", ["x"]),
         ("genres,x\nwar|epic,5\nwar|spy,7\n", ["x"]),
+        ("1M,3M\n5.1,5.2\n5.2,5.3\n", ["1M", "3M"]),
+        ("Date,0\n2024-03-01,10.5\n2024-03-04,10.1\n", ["0"]),
+        ("flow,rain\n1,10.5,3\n2,10.1,1\n", ["flow", "rain"]),
+        ("T (K),x\n300,1.5\n290,3\n285,2\n", ["T (K)", "x"]),
+        *((f"x,{t}\n1.5,10\n3,21\n2,39\n", ["x"]) for t in ("timeMs", "Time/s", "时间（秒）")),
+        pytest.param("x,note\n" + "1.5,\n" * 600 + "2,ok\n", ["x"], id="a late note"),
         ("a b c\n1 2.5 3\n4 1.5 2\n2 2 2\n", ["a", "b", "c"]),
         ("land,code,1960,1961\nPeru,PE,1.5,2\nChad,TD,2.5,3\n", ["1960", "1961"]),
     ],
@@ -208,11 +238,14 @@ def test_thousands_millions_and_billions():
     [
         ("ERR,ERR\n1.5,2\n2.5,3\n", "line 1: no header names two columns 'ERR'"),
         ("x\n1.5\n#DIV/0!\n2.5\n3.5\n", "line 3: '#DIV/0!'"),
+        ("x\n#DIV/0!\n1.5\n2.5\n3.5\n", "line 2: '#DIV/0!'"),
+        ("x,y\n<0.5,ND\n1.5,2\n2.5,3\n3.5,4\n", "line 2: '<0.5'"),
+        ("id,date,x\n1,2024-03-01,1.5\n2,2024-03-02,2\n,Total,3.5\n", "line 4: 'Total'"),
         ("x\n1.5\n>5\n2.5\n3.5\n", "line 3: '>5'"),
         ('x,note\n1.5,a\n2.5,"b\n3.5,c\n', "line 3: a quote is not closed"),
         ("x\n" + "1.5\n" * 2000 + "inf\n", "line 2002: 'inf'"),
     ],
-    ids=range(5),
+    ids=range(8),
 )
 def test_no_row_passes_for_something_else(text, problem):
     with pytest.raises(ValueError, match=problem):

@@ -108,6 +108,9 @@ def test_columns_from_a_spreadsheet():
         'tag\tword\nPROPN\tNew York\nPUNCT\t,\n\nSYM\t#\nPUNCT\t"\n',
         ',sentence_id,word,tag\n0,1,New York,PROPN\n1,1,",",PUNCT\n2,2,#,SYM\n3,2,"""",PUNCT\n',
         'sentence,word,tag\n1,New York,PROPN\n,,\n1,",",PUNCT\n2,#,SYM\n\n2,"""",PUNCT\n',
+        'Word,NE\nNew York,PROPN\n",",PUNCT\nWord,NE\n#,SYM\n"""",PUNCT\n',
+        'id\tword\tpos\n1\tNew York\tPROPN\n2\t,\tPUNCT\n1\t#\tSYM\n2\t"\tPUNCT\n',
+        'doc_id,sid,token,pos\na,1,New York,PROPN\na,1,",",PUNCT\nb,1,#,SYM\nb,1,"""",PUNCT\n',
         'Sentence #\tWord\tPOS\nS1\tNew York\tPROPN\n\t,\tPUNCT\nS2\t#\tSYM\n\t"\tPUNCT\n',
     ],
 )

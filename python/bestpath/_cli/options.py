@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 AddParser = Callable[..., ArgumentParser]
 
 # As the readers list them, which `cut` and `tag` would start later for importing.
-DICTIONARY_FORMATS = ("jieba", "hanlp", "word/tag", "words", "csv", "tsv")
+DICTIONARY_FORMATS = ("jieba", "hanlp", "word/tag", "rime", "words", "csv", "tsv")
 TAGGED_FORMATS = ("conllu", "word/tag", "conll", "tsv", "csv")
 SEGMENTED_FORMATS = ("spaces", "separated", "words", *TAGGED_FORMATS, "bmes")
 OBSERVATION_FORMATS = ("csv", "tsv", "text", "fasta")

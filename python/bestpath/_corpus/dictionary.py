@@ -12,16 +12,16 @@ from .tags import CHINESE, HAN, headings, is_known
 if TYPE_CHECKING:
     from .._files import Source
 
-DICTIONARY_FORMATS = ("jieba", "hanlp", "word/tag", "words", "csv", "tsv")
+DICTIONARY_FORMATS = ("jieba", "hanlp", "word/tag", "rime", "words", "csv", "tsv")
 
 # Forms in which other programs' fields would become part of a word.
 _OTHER_FORMS = {
     "looks like JSON": r'^[\[{ ]*".*"([:,\]]|$)',
     "looks like several words": rf"({HAN}{{2}}[,，、;；| ]+\S*?){{2}}{HAN}",
-    "has a number before the word": rf"^\d+([.、)] ?| ){HAN}",
+    "has a number before the word": r"^\d+([.、)] ?| )[^\W\d]",
     "has a spelling before the word": rf"^[a-z'|]+\d? {HAN}",
     "seems to have a tag that follows no count, or a spelling": rf"{HAN} +(?![A-Z][a-z])\S",
-    "has an unknown separator before a field": rf"{HAN}[:：=/|,;#@_(\[<]+ ?[a-zA-Z\d.]",
+    "has an unknown separator before a field": rf"{HAN}[:：=/|,;#@_(\[<]+ ?[a-zA-Z\d.]|\D:\d+$",
 }
 
 
@@ -53,7 +53,8 @@ def read_dictionary(
     file = Parser(source, encoding, "corpus.read_dictionary", column)
     file.like_jieba = like_jieba
     specific = {"tsv": table, "csv": table, "hanlp": _hanlp, "word/tag": _slashed}
-    found, reading = read(file, format, specific, {"jieba": _jieba}, {"words": _words})
+    tiers = {"rime": _rime}, specific, {"jieba": _jieba}, {"words": _words}
+    found, reading = read(file, format, *tiers)
     entries = Entries(found)
     entries.format, entries.left_out = reading.format, list(reading.left_out.values())
     return entries
@@ -74,6 +75,22 @@ def _by_line(reading: Parser, parse: Callable[[str], Entry]) -> list[Entry]:
 def _words(reading: Parser) -> list[Entry]:
     lines = (line.strip() for reading.line, line in enumerate(reading.unread, 1))
     return reading.entries(reading.entry, filter(None, lines))
+
+
+def _rime(reading: Parser) -> list[Entry]:
+    """Under a YAML header, a word with its keys and its weight, between tabs and in any order."""
+    reading.claim(reading.head[:1] == ["---"] and "..." in reading.head)
+    head, lines = reading.ahead(filter(str.strip, reading.lines(bool)))
+    reading.take_title(head, next((at for at, row in enumerate(head, 1) if row[1] == "..."), 0))
+
+    def parse(line: str) -> Entry:
+        cells = line.strip().split("\t")
+        word = cells.pop(next((at for at, cell in enumerate(cells) if not cell.isascii()), 0))
+        if len(counts := [cell for cell in cells if cell.isdecimal()][-1:]) < len(cells):
+            reading.leave_column("the keys, or a share of them", "code")
+        return reading.entry(word, *counts)
+
+    return reading.entries(parse, lines)
 
 
 def _slashed(reading: Parser) -> list[Entry]:
@@ -105,10 +122,15 @@ def _hanlp(reading: Parser) -> list[Entry]:
         return reading.entry(*line.split()) if has_pairs(line) else reading.spaced(line)
 
     # Between Latin words, as in `machine learning 5`, only a known tag is evidence.
-    lines = [line for line in reading.head if len(line.split()) > 1]
-    signs = (has_pairs(one) and (one.split()[1] in CHINESE or not one.isascii()) for one in lines)
+    lines = [line for line in reading.head if len(line.split()) > 1 + (line.split()[-1] in CHINESE)]
+    tags = [(line, line.split()[1]) for line in lines]
+    signs = (has_pairs(one) and (_is_tag(tag) or not one.isascii()) for one, tag in tags)
     reading.claim(most(signs) and not any("\t" in line for line in lines))
     return _by_line(reading, parse)
+
+
+def _is_tag(field: str) -> bool:
+    return field in CHINESE or (len(field) > 1 and is_known(field))  # Unlike `Vitamin B 12`.
 
 
 def _jieba(reading: Parser) -> Iterator[Entry]:
@@ -122,7 +144,7 @@ def _jieba(reading: Parser) -> Iterator[Entry]:
         doubtful = labelled if labelled and most(tag for _, _, tag in entries) else []
     for line, (word, _, _) in () if reading.declared or reading.like_jieba else doubtful:
         problem = next(name for name, form in _OTHER_FORMS.items() if re.search(form, word))
-        advice = "expected `word [count] [tag]`; if it is one word, name the format"
+        advice = "make it `word [count] [tag]`, or if it is one word, name the format"
         format = "jieba" if any(count for _, count, _ in entries) else "words"
         raise reading.error(f"{word!r} {problem}; {advice}", line, format=format)
     yield from entries

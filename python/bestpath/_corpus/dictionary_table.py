@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise, zip_longest
 
-from .._reader import HEADER, Reading, Row, most, separator
+from .._reader import HEADER, Reading, Row, filled_width, most, separator
 from .entries import Entry, Parser, count_of, is_comment, is_count, is_field
 from .tags import CHINESE, HAN, headings
 
@@ -78,17 +78,14 @@ def _has_fields(row: list[str]) -> bool:
 def _take_header(reading: Reading, head: list[Row]) -> list[str]:
     """Remove the header, and any title, from the first rows. Returns its names."""
     rows = [cells for _, cells in head]
-    # Rime's dictionaries start with comments and YAML.
-    if next((row for row in rows if row[0][:1] != "#"), None) == ["---"] and ["..."] in rows:
-        reading.take_title(head, rows.index(["..."]) + 1)
-        return ["word", "code", "share"]
     start = next((at for at, row in enumerate(rows) if any(map(is_count, row))), len(rows))
     below = zip(*rows[start:], strict=False) if rows[start + 1 :] else ()
     numeric = [at for at, column in enumerate(below) if all(map(is_count, column))]
 
     def is_header(cells: list[str]) -> bool:
         """It tops pandas' index, or has known headings, or text just above a column of numbers."""
-        if not cells[0] and {row[0].isdecimal() for row in rows[rows.index(cells) + 1 :]} == {True}:
+        is_indexed = {row[0].isdecimal() for row in rows[rows.index(cells) + 1 :]} == {True}
+        if not cells[0] and (is_indexed or cells[1:] == ["0"]):
             return True
         found = headings(cells)
         is_known = len(found) > 1 or found.get("count") or ("word" in found and cells is rows[0])
@@ -104,7 +101,12 @@ def _take_header(reading: Reading, head: list[Row]) -> list[str]:
     if is_apart and not any(rows[0][1:]) and all(any(cells[1:]) for cells in rows[1:]):
         advice = "start it with '# ', or remove the empty line under it"
         raise reading.error(f"{rows[0][0]!r} looks like a title; {advice}")
-    return header if header and not any(map(str.isdecimal, header)) else []
+    if not header or any(map(str.isdecimal, header)):
+        return []
+    is_r = most(
+        filled_width(cells) == len(header) + 1 and cells[0].isdecimal() for _, cells in head
+    )
+    return [""] * is_r + header  # R gives its row names no heading.
 
 
 def _roles(reading: Reading, names: list[str], rows: list[list[str]]) -> tuple[int, set[int]]:

@@ -7,7 +7,7 @@ from .._reader import MARK_UP, Reading
 
 Tokens = Iterator[tuple[str, str] | None]  # Each word with its tag, and `None` between sentences.
 
-_XML = r"(?!<unk>)<(/?\w+|\w+ [^<>]*=[^<>]*)>"
+_XML = r"(?!<unk>)<(/?\w+ ?/?|\??\w+ [^<>]*=[^<>]*|![^<>]+)>"
 _LINE_ID = r"\d{8}-\d\d-\d{3}-\d{3}(/m)?(\s|$)"  # People's Daily's.
 # Where a line is one word, as in `<url> X`, only whole lines can be mark-up.
 MARK_UP_LINE = re.compile(rf"^\s*(-DOCSTART-.*|{_XML}( ?[!-;?-~]* ?{_XML})*\s*)$", re.ASCII)

@@ -53,7 +53,8 @@ def _untagged(reading: Corpus) -> Words:
     """The words, which are put together if they are characters whose tags give their places."""
     head, tokens = reading.ahead(_TAGGED.get(reading.format, conll)(reading))
     pairs = [pair for _, pair in head if pair]
-    places = [tag for word, tag in pairs if len(word) == 1 and (tag == "O" or PLACE.fullmatch(tag))]
+    tags = [tag for word, tag in pairs if len(word) == 1 or tag in ("B", "M", "E", "S")]
+    places = [tag for tag in tags if tag == "O" or PLACE.fullmatch(tag)]
     if len(places) > 0.8 * len(pairs):
         return _joined(reading, tokens)
     return (pair[0] if pair else None for pair in tokens)
@@ -111,7 +112,7 @@ def _spaces(reading: Corpus) -> Words:
     # Raw text has spaces too, around its Latin words, but its clauses are longer than words.
     is_raw = sum(len(run) - 4 for run in re.findall(f"{HAN}+", " ".join(lines))) > 20
     if lines and (is_other or is_raw or not is_spaced) and not reading.declared:
-        cause = "the lines have quotes or columns, as CSV and JSON do; " * is_other
+        cause = "the words come with tags, quotes or columns; " * is_other
         problem = "expected spaces between the words, as in 今天 下雨; to insist, name the format"
         raise reading.error(cause + problem, format="spaces")
     return chain.from_iterable([*line.split(), None] for line in _lines(reading))

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
-from operator import eq
+from operator import eq, itemgetter
 from statistics import multimode
 
-from .._reader import Row, between_tabs, filled_width, most, separator
+from .._reader import HEADER, Row, between_tabs, filled_width, most, separator
 from .conllu import COLUMNS, is_conllu
 from .lines import MARK_UP_LINE, Corpus, Tokens
 from .tags import PLACE, headings, is_known
@@ -66,27 +66,35 @@ def _tokens(reading: Corpus, rows: Iterator[list[str]], typed: bool) -> Tokens:
             head, rows = reading.ahead(list(filter(None, cells)) for cells in rows)
         width, word, tag = _bare_layout(reading, head)
     labels, by, restart = names or [""] * width, named.get("sentence"), None
-    if word and not names:  # The numbers are those of the sentences, or start again in each.
-        numbers = [cells[0] for _, cells in head if cells and cells[0].isdecimal()]
+    numbers = [cells[0] for _, cells in head if cells and cells[0].isdecimal()]
+    if word and numbers and by is None:  # They are those of the sentences, or start again in each.
         is_shared = most(map(eq, numbers, numbers[1:]))
         by, restart = (0, None) if is_shared else (None, min(numbers, key=float))
+    document = named.get("document", by or 0)
     if column not in (None, *COLUMNS) or column in [name.lower() for name in names]:
         tag = reading.find_column(labels, column or 0)
-    for at in set(range(width)) - {word, tag, by} if wants_tags else ():
+    if len(head) > 3 and most(a[word:][:1] == b[word:][:1] for (_, a), (_, b) in pairwise(head)):
+        raise reading.error("the words seem to be in another column; name the columns word and tag")
+    for at in set(range(width)) - {word, tag if wants_tags else word, by}:
         reading.leave_column("neither the words nor the chosen tags", labels[at] or str(at + 1))
 
     def tokens() -> Tokens:
-        name, least = "", max(word, tag, by or 0) + 1 if names else width
+        key = itemgetter(document, by or 0)
+        name, least = ("", ""), max(word, tag, by or 0, document) + 1 if names else width
         for cells in rows:
             # In two columns, `,,,` is no empty row but an unquoted comma with the Penn tag for one.
             if not any(cells) and (len(cells), width, typed) != (4, 2, False):
                 yield from [None] * ("sentence" not in named)
                 continue
+            if cells == names:  # Files that were joined repeat their header.
+                reading.leave(HEADER, reading.line, cells)
+                yield None
+                continue
             if len(cells) < least or any(cells[width:]) or not (cells[word] and cells[tag]):
                 problem = f"expected a word and a tag in {width} columns, found {' '.join(cells)!r}"
                 raise reading.error(f"{problem}; start a title with '# ', or add a header")
-            if cells[0] == restart or (by is not None and cells[by] not in ("", name)):
-                name = cells[by or 0]
+            if cells[0] == restart or (by is not None and cells[by] and key(cells) != name):
+                name = key(cells)
                 yield None
             yield cells[word], cells[tag]
 
@@ -116,7 +124,7 @@ def _bare_layout(reading: Corpus, head: list[Row]) -> tuple[int, int, int]:
         is_grouped = 1 < groups < len(filled) and len(rows) >= 0.9 * len(filled)
         signs = is_coded + is_numbered + bool(repeating)
         reading.claim(is_closed or is_grouped or signs > 1)
-        has_repeats = is_numbered or len(set(first)) < len(first)
+        has_repeats = is_numbered or repeating or len(set(first)) < sum(map(str.isupper, first))
         if not (is_closed or (is_grouped and signs and has_repeats) or reading.declared):
             problem = "the lines fit spaces, as short sentences, and conll, as tagged words"
             raise reading.error(f"{problem}; choose one", format="spaces")

@@ -80,7 +80,7 @@ def _marked(reading: Corpus) -> Tokens:
     mark = max("/_#|", key=lambda mark: sum(mark in token[1:-1] for token in sample))
     reading.claim(most(mark in token[1:] for token in sample))
     if not reading.wants_tags:  # As `今天/t` and `今天/时间 下雨/动词`, not `今天/下雨/OK`.
-        tags = [token[1:].partition(mark)[2] for token in sample]
+        tags = [token[1:].partition(mark)[2].split("]")[0] for token in sample]
         are_single = len(sample) > lines and most(tag and mark not in tag for tag in tags)
         reading.claim(are_single or most(map(is_known, tags)))
     elif reading.column not in (None, *COLUMNS):

@@ -25,9 +25,10 @@ PLACE = re.compile(r"[BMIES]\d?([-_]\w+)?", re.IGNORECASE)
 _HEADING = re.compile(
     "(?P<word>(keyword|word|term|token|form|char|character)s?|name|[单單]?[词詞][语語条條汇彙]?"
     "|字符?|[关關][键鍵][词詞字]|术语|術語|名称)"
-    "|(?P<tag>[ux]?pos(tags?)?|(ner)?(tag|label)s?|ner|nature|type|[词詞]性|标签|标注)"
+    "|(?P<tag>[ux]?pos(tags?)?|(ner)?(tag|label)s?|ner?|chunk|bio|iob|nature|type|[词詞]性|标签|标注)"
     "|(?P<count>counts?|freq(uency)?|weight|[词詞][频頻]|[频頻][率次数數]|(出[现現])?次[数數]|[权權]重)"
     "|(?P<sentence>s(ent(ence)?)?(idx?|no|num(ber)?)|sent(ence)?|句子?(编?号|id)?)"
+    "|(?P<document>doc(ument)?(id|no))"
 )
 
 
@@ -36,7 +37,7 @@ def is_known(tag: str) -> bool:
 
 
 def headings(cells: list[str]) -> dict[str | None, int]:
-    """The places of the cells that head the "word", "tag", "count" and "sentence" columns."""
+    """The places of the cells that head the "word", "tag", "count" and other columns."""
     keys = [re.sub(r"[\W_]", "", cell.lower()) for cell in cells]
     # Of two that mean the same the first counts, unless it is vague.
     places = sorted(range(len(keys)), key=lambda at: keys[at] in ("name", "名称", "type"))

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,14 +48,14 @@ class Cells:
 
 @dataclass(eq=False)
 class Column(Cells):
-    """A table's column. A `sample` of its first cells shows its `kind`."""
+    """A table's column. A `sample` of its first values shows its `kind`."""
 
     name: str = ""
     length: int = 0
     decimal: str = "."
 
     def __post_init__(self) -> None:
-        self.sample = [cell for cell in islice(self, CHUNK) if not is_missing(cell)]
+        self.sample = list(islice(filterfalse(is_missing, self), CHUNK))
         others = [cell for cell in self.sample if not is_number(cell)]
         self.kind = "number"
         if 2 * len(others) > len(self.sample):
@@ -64,7 +65,8 @@ class Column(Cells):
         return chain.from_iterable(chunk.split(JOINT) for chunk in self.chunks)
 
     def is_named(self, pattern: str) -> bool:
-        return bool(re.fullmatch(pattern, self.name, re.IGNORECASE))
+        words = re.sub("(?<=[a-z])(?=[A-Z])", " ", normalize("NFKC", self.name))  # As in `timeMs`.
+        return bool(re.fullmatch(pattern, words, re.IGNORECASE))
 
     def numbers(self, decimal: str = "", out: Floats | None = None) -> Floats:
         decimal, out = decimal or self.decimal, np.empty(self.length) if out is None else out

@@ -11,8 +11,10 @@ from .cells import is_missing, is_number, is_text
 from .columns import CHUNK, JOINT, Column
 
 SEPARATORS = "\t;,|"
+_SUFFIXES = ("K", "M", "B")
 _YEAR = re.compile(r"(19|20)\d\d(?!\d)")
 _CLOCK_NAME = re.compile("date|time|year|日期", re.IGNORECASE)
+_FAILED = re.compile(r"#\S+[!?]|[<>].*|ERR|ND|BDL")  # In place of a measurement.
 
 
 def is_comment(line: str) -> bool:
@@ -86,7 +88,8 @@ def _names(reading: Reading, rows: list[Row], start: int, valued: list[int]) -> 
     """The columns' names, from the rows before `start`. Any above the header are a title."""
     above, (end, last), (begin, first) = rows[:start], rows[start - 1], rows[start]
     # R gives its row names no heading. A decimal comma too makes rows wider than their header.
-    is_r = not is_number(first[0]) or ("," not in reading.head[-1] and first[0].isdecimal())
+    has_points = "," not in reading.head[-1] or "." in reading.head[-1]
+    is_r = not is_number(first[0]) or (has_points and first[0].isdecimal())
     is_wider = most(len(row) == len(last) + 1 for _, row in rows[start:])
     if (is_r or reading.head[-1][0] == '"') and is_wider and any(r[-1] for _, r in rows[start:]):
         last.insert(0, "")
@@ -133,15 +136,17 @@ def _first_data_row(
         return index + known.isdisjoint(cell.lower() for cell in rows[index] if cell), []
 
     labels, start = {cell for row in body[1:] for cell in row if is_text(cell)}, 0
+    has_suffixes = any(row[at].endswith(_SUFFIXES) for row in rows[1:] for at in valued if row[at:])
     for index, cells in enumerate(rows):
         values = [cells[at] for at in valued if at < len(cells) and cells[at]]
-        # `Na` is sodium among names, and a dash among units stands for none.
-        is_units = index == start > 0 and values and not cells[0]
-        are_names = all(is_text(one) or is_missing(one) for one in values)
-        is_names = are_names and (is_units or any(map(is_text, values)))
-        if start and not labels.isdisjoint(cells):
+        if start and values and (labels & {*cells} or all(map(_FAILED.fullmatch, values))):
             break
-        if is_names or _is_numbered_header(cells[: filled_width(cells)], body):
+        # `3M` is a term above plain numbers, `Na` is sodium, and a dash among units means none.
+        names = [c for c in values if is_text(c) or (c.endswith(_SUFFIXES) and not has_suffixes)]
+        is_units = index == start > 0 and values and not cells[0]
+        is_names = (names or is_units) and all(c in names or is_missing(c) for c in values)
+        is_dated = any(map(_CLOCK_NAME.fullmatch, values))
+        if is_names or is_dated or _is_numbered_header(cells[: filled_width(cells)], body):
             start = index + 1
         elif values and len(cells) >= width and not any(map(is_text, values)):
             break

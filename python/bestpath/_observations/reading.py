@@ -90,7 +90,7 @@ def read(
         columns: a table's observations, by name or by number, counted from 1; by default, all
             but its clocks, identifiers and labels.
         usual_columns: such as a model's `feature_names_in_`; they count only under a header.
-        sequence_column: says which sequence a row is in.
+        sequence_column: says which sequence a row is in; with "", each table is one sequence.
         state_column: has the known states.
         decimal: "." or ",", where a number could be read either way.
     """

@@ -1,6 +1,7 @@
 """Decides what each column of a table is for, and reads the observations from it."""
 
 from collections.abc import Sequence
+from itertools import islice
 from math import isinf
 from typing import NamedTuple
 
@@ -10,10 +11,11 @@ from .._files import ReadError
 from .._numbers import DECIMAL_MARKS
 from .._reader import TOTAL, Choice, Reading
 from .cells import is_missing, is_text, number, symbol_key, whole_spelling
-from .clocks import clock, time_orders
+from .clocks import PART_OF_A_DATE, clock
 from .columns import Column, Floats, Groups, take
 from .grid import find_separator, read_columns
-from .sequences import IDENTIFIER, groups_of, repeats, stacked_by
+from .sequences import IDENTIFIER, groups_of, is_label, repeats, stacked_by
+from .timeline import Timeline
 
 _ROW_NAME = r"unnamed: \d+|row ?names?"
 _STATE_NAME = "((true|hidden)[_ ])?(state|regime|label)s?"
@@ -47,47 +49,52 @@ class Table:
         for column in columns:
             column.decimal = self._marks[0]
 
-        filled = [one for one in columns if one.name or not all(map(is_missing, one))]
+        filled = [one for one in columns if one.name or one.sample] or columns
         several = filled if len(filled) > 1 else []  # A lone column is what was observed.
-        free = [one for one in filled or columns if one not in (by, self._state, *chosen)]
+        free = [one for one in filled if one not in (by, self._state, *chosen)]
         named = [one for one in free if several and one.is_named(IDENTIFIER)]
-        groups: Groups = [slice(None)]
-        self.names, self.lengths = [reading.name], [self.length]
-        if not (by := by or next(filter(repeats, named), None)):
-            clocks = _clocks(several, groups)
-            others = [one for one in free if one not in clocks]
-            if chosen or (choices.numeric is not False and any(c.kind == "number" for c in others)):
-                times = [one for one in clocks if clocks[one][1] or one is not columns[0]]
-                by = stacked_by(others, times or [*clocks])
-        if by:
-            self.names, groups = groups_of(by)
-            self.lengths, clocks = list(map(len, groups)), _clocks(several, groups)
+        may_guess = choices.sequence_column is None
+        keys = [by] if by else list(islice(filter(repeats, named), may_guess))
+        whole: tuple[list[str], Groups] = [reading.name], [slice(None)]
+        self.names, groups = groups_of(keys) if keys else whole
+
+        clocks = {one: why for one in several if (why := clock(one, one is filled[0], groups))}
+        times = [column for column, (_, is_time) in clocks.items() if is_time]
+        parts = [column for column, (why, _) in clocks.items() if why == PART_OF_A_DATE]
+        timeline = Timeline(times + parts) if times else None
+        others = [one for one in free if one not in (*clocks, *keys)]
+        # Text that is all there is to observe names no series.
+        has_more = chosen or (choices.numeric is not False and any(map(_is_numeric, others)))
+        if may_guess and clocks and has_more and (labels := list(filter(is_label, others))):
+            keys = stacked_by(keys, labels, timeline or Timeline(parts or [*clocks][-1:]))
+            self.names, groups = groups_of(keys) if keys else whole
+        self.lengths = list(map(len, groups)) if keys else [self.length]
 
         unused = dict.fromkeys(named, "an identifier") | {one: clocks[one][0] for one in clocks}
-        unused |= {by: "it names the sequences"} if by else {}
+        unused |= dict.fromkeys(keys, "it names the sequences")
         self.observed = chosen or self._observed(free, unused, choices.numeric)
         if choices.numeric is False and len(self.observed) > 1:
             raise self._columns_error("choose the one column of symbols")
-        if (first := columns[0]) in free and first not in (by, *self.observed):
-            is_odd = TOTAL.fullmatch if first.kind == "text" else is_text
-            odd = first.parsed(lambda cell: cell[:1].isalpha() and bool(is_odd(cell)), bool)
-            first.refuse(odd, "is unlike the rest; remove totals and notes")
+        for column in free:
+            if column in (columns[0], *times) and column not in (*keys, *self.observed):
+                _refuse_totals(column)
 
-        times = [column for column, (_, is_time) in clocks.items() if is_time]
-        orders = time_orders(times, groups)
+        orders = [timeline.order(rows) if timeline else None for rows in groups]
         if any(order is not None for order in orders):
             unused[times[0]] += "; the steps go from its earliest row to its latest"
-        self.order = np.concatenate(list(map(take, groups, orders))) if by else orders[0]
+        self.order = np.concatenate(list(map(take, groups, orders))) if keys else orders[0]
         for column in free:
             if column not in self.observed:
                 reading.leave_column(unused.get(column, "not chosen"), column.label)
 
     def _find(self, name: Choice) -> Column | None:
-        return None if name is None else self.columns[self._reading.find_column(self.header, name)]
+        if name is None or name == "":
+            return None
+        return self.columns[self._reading.find_column(self.header, name)]
 
     def _decimal_marks(self, chosen: list[Column]) -> list[str]:
         """Those that the first rows allow. Only semicolons or commas in cells raise a doubt."""
-        columns = chosen or [column for column in self.columns if column.kind == "number"]
+        columns = chosen or list(filter(_is_numeric, self.columns))
         if self.separator != ";" and not any("," in c for one in columns for c in one.chunks):
             return ["."]
         cells = [cell for column in columns for cell in column.sample]
@@ -102,13 +109,13 @@ class Table:
         for column in columns if len(self.columns) > 1 else ():
             if column.is_named(_ROW_NAME) or (any(self.header) and not column.name):
                 unused.setdefault(column, "row names")
-            elif all(map(is_missing, column)):
+            elif not column.sample:
                 unused[column] = "it has no numbers"
         free = [column for column in columns if column not in unused]
         states = [column for column in free if column.is_named(_STATE_NAME)]
         unused |= dict.fromkeys(states, "named like a column of states")
         free = [column for column in free if column not in states] or states
-        numbers = [column for column in free if column.kind == "number"]
+        numbers = list(filter(_is_numeric, free))
         if numbers and numeric is not False:
             unused |= {column: "text" for column in free if column not in numbers}
             return numbers
@@ -158,5 +165,11 @@ class Table:
         return self._reading.error(problem, 0, columns=labels[-1:])
 
 
-def _clocks(columns: list[Column], groups: Groups) -> dict[Column, tuple[str, bool]]:
-    return {one: why for one in columns if (why := clock(one, one is columns[0], groups))}
+def _is_numeric(column: Column) -> bool:
+    return column.kind == "number"
+
+
+def _refuse_totals(column: Column) -> None:
+    is_odd = TOTAL.fullmatch if column.kind == "text" else is_text
+    odd = column.parsed(lambda cell: cell[:1].isalpha() and bool(is_odd(cell)), bool)
+    column.refuse(odd, "is unlike the rest; remove totals and notes")

@@ -1,6 +1,5 @@
 //! A*: expand first the node whose score so far plus its estimate is highest.
 
-use std::cmp::Ordering;
 use std::collections::{BinaryHeap, TryReserveError};
 
 use bestpath_support::interrupt::Pacer;
@@ -39,7 +38,8 @@ pub trait Frontier {
 /// The open nodes of a search by priority, and the count of its work.
 #[derive(Default)]
 pub struct Queue {
-    entries: BinaryHeap<Entry>,
+    /// The priority in the high half, and the entry in the low one.
+    entries: BinaryHeap<i128>,
     /// Whether an entry was lost for want of memory.
     starved: Option<TryReserveError>,
     /// The work so far.
@@ -53,7 +53,7 @@ impl Queue {
         if let Err(error) = self.entries.try_reserve(1) {
             self.starved = Some(error);
         } else if priority > f64::NEG_INFINITY {
-            self.entries.push(Entry { priority, node: entry });
+            self.entries.push(i128::from(ordered(priority.to_bits() as i64)) << 64 | entry as i128);
             self.stats.pushed += 1;
         }
     }
@@ -61,7 +61,7 @@ impl Queue {
     /// The A* loop. Returns the goal, or `None` if nothing leads to one.
     pub fn search(&mut self, frontier: &mut impl Frontier) -> Result<Option<usize>> {
         let mut pacer = Pacer::default();
-        while let Some(Entry { priority, node: entry }) = self.pop()? {
+        while let Some((entry, priority)) = self.pop()? {
             pacer.spend(1)?;
             let Some(node) = frontier.close(entry, priority) else { continue };
             if frontier.is_goal(node) {
@@ -74,13 +74,14 @@ impl Queue {
     }
 
     #[inline]
-    fn pop(&mut self) -> Result<Option<Entry>> {
+    fn pop(&mut self) -> Result<Option<(usize, f64)>> {
         if self.entries.len() > MAX_QUEUE {
             return Err(invalid!("the A* queue has outgrown its limit of {MAX_QUEUE} entries"));
         }
+        let unpack = |key: i128| (key as usize, f64::from_bits(ordered((key >> 64) as i64) as u64));
         match self.starved.take() {
             Some(error) => Err(memory::exhausted(error)),
-            None => Ok(self.entries.pop()),
+            None => Ok(self.entries.pop().map(unpack)),
         }
     }
 }
@@ -173,29 +174,8 @@ fn rounding(score: f64, rest: f64) -> f64 {
     1e-12 * (1.0 + score.abs() + rest.min(1e3).abs())
 }
 
-/// Ordered by priority and then by node, so that among equals the search goes deeper first.
-pub(crate) struct Entry<S = f64> {
-    pub(crate) priority: S,
-    pub(crate) node: usize,
+/// The bits of a float as an integer of the same order, or back. Integers compare without a branch.
+#[inline]
+fn ordered(bits: i64) -> i64 {
+    bits ^ ((bits >> 63) & i64::MAX)
 }
-
-impl<S: PartialOrd> Ord for Entry<S> {
-    fn cmp(&self, other: &Self) -> Ordering {
-        let by_priority = self.priority.partial_cmp(&other.priority).unwrap_or(Ordering::Equal);
-        by_priority.then(self.node.cmp(&other.node))
-    }
-}
-
-impl<S: PartialOrd> PartialOrd for Entry<S> {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl<S: PartialOrd> PartialEq for Entry<S> {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl<S: PartialOrd> Eq for Entry<S> {}

@@ -4,13 +4,13 @@
 //! the end. So a path is queued as an earlier path, one detour from it, and the best arcs after.
 //! Each path costs one walk, and the queue grows by one entry for each node walked.
 
+use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 use std::ops::{Add, Sub};
 
 use bestpath_support::interrupt::Pacer;
 use bestpath_support::{Result, memory};
 
-use crate::astar::Entry;
 use crate::graph::{Graph, Path};
 
 /// What paths are ranked by: `f64`, or a sum that rounds less. The default is 0.
@@ -30,7 +30,6 @@ pub struct RankedPaths<'g, G, F, S = f64> {
     rest: F,
     found: Vec<Vec<Arc>>,
     detours: Vec<Detour<S>>,
-    /// Indices into `detours`, by the score that they lose against the best path.
     open: BinaryHeap<Entry<S>>,
     pacer: Pacer,
 }
@@ -64,6 +63,19 @@ struct Detour<S> {
     choice: Choice<S>,
 }
 
+/// What a detour's path scores against the best one, and the detour's index.
+#[derive(PartialEq, PartialOrd)]
+struct Entry<S>(S, usize);
+
+impl<S: PartialOrd> Eq for Entry<S> {}
+
+#[expect(clippy::derive_ord_xor_partial_ord, reason = "this is the derived order")]
+impl<S: PartialOrd> Ord for Entry<S> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.partial_cmp(other).unwrap_or(Ordering::Equal)
+    }
+}
+
 impl<'g, G: Graph, F: Fn(usize) -> S, S: Score> RankedPaths<'g, G, F, S> {
     /// `rest(node)` is the best score from `node` to the last node, as from [`crate::Completions`].
     /// It may include a score for the node itself, which then counts in the order of the paths
@@ -77,7 +89,7 @@ impl<'g, G: Graph, F: Fn(usize) -> S, S: Score> RankedPaths<'g, G, F, S> {
         let (mut arcs, standing) = if self.found.is_empty() {
             (Vec::new(), S::default())
         } else {
-            let Some(Entry { priority, node: index }) = self.open.pop() else { return Ok(None) };
+            let Some(Entry(priority, index)) = self.open.pop() else { return Ok(None) };
             let Detour { path, shared, choice } = self.detours[index].clone();
             let mut arcs = memory::collect(self.found[path][..shared].iter().copied())?;
             if let [Some(next), _] = self.two_best(end_of(&arcs), Some(&choice))? {
@@ -105,7 +117,7 @@ impl<'g, G: Graph, F: Fn(usize) -> S, S: Score> RankedPaths<'g, G, F, S> {
     fn queue(&mut self, detour: Detour<S>, standing: &S, instead_of: &Choice<S>) -> Result<()> {
         let priority = standing.clone() - (instead_of.value.clone() - detour.choice.value.clone());
         self.open.try_reserve(1).map_err(memory::exhausted)?;
-        self.open.push(Entry { priority, node: self.detours.len() });
+        self.open.push(Entry(priority, self.detours.len()));
         memory::push(&mut self.detours, detour)
     }
 

@@ -220,6 +220,21 @@ def test_a_symbol_that_a_state_never_showed_does_not_rule_it_out(caplog):
     assert not model.set_params(init_params="st").fit(X, states=path).emissionprob_[0, 2:].any()
 
 
+@pytest.mark.parametrize("name", ["CategoricalHMM", "MultinomialHMM"])
+def test_labelled_shards_leave_room_for_a_symbol_as_a_fit_does(name):
+    rows = np.arange(4) if name == "CategoricalHMM" else 3 * np.eye(4)
+    X, path = rows[[0, 1] * 25 + [2, 3] * 25], np.repeat([0, 1], 50)
+    whole = getattr(hmm, name)(2).fit(X, [50, 50], path)
+    model = getattr(hmm, name)(2).initialize(X, [50, 50], path)
+    for _ in range(2):
+        parts = map(model.statistics, np.split(X, 2), [None] * 2, np.split(path, 2))
+        model.update(sum(parts))
+    np.testing.assert_allclose(model.emissionprob_, whole.emissionprob_)
+    mixed = [[0], [2]] if name == "CategoricalHMM" else [[2, 0, 1, 0]]
+    assert model.emissionprob_.all()
+    assert np.isfinite(model.score(mixed))
+
+
 def test_known_states_forbid_only_the_moves_that_the_user_does():
     path = np.repeat([0, 1], 30)
     X = np.random.default_rng(0).normal(20 * path)

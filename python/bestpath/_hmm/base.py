@@ -1,31 +1,27 @@
-"""The base of every model: its methods, and the hooks through which they reach the emissions."""
+"""The base of every model: how it learns, through hooks, and how it keeps its settings."""
 
 import string
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._arguments import one_of, whole_number
-from .._core.hmm import Model
 from .._progress import progress
-from .._trellis.arguments import generator, sample_arguments
-from . import chain, hooks, settings
+from .._trellis.arguments import generator
+from . import hooks, room, settings
+from .inference import Inference
 from .input import Data, Floats, Observations, read_rows
-from .labels import axes_of, column_names
+from .labels import column_names
 from .monitor import ConvergenceMonitor, ConvergenceWarning
-from .results import RankedPath
+from .parameters import Parameters, maximized_chain
 from .statistics import Statistics, Sums
 from .training import Tick, climb, no_tick
-from .view import View
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
     from .._files import FilePath
 
 _NEVER_CALLED = {"_decode_viterbi", "_decode_map", "_compute_log_weighted_gaussian_densities"} | {
@@ -35,7 +31,7 @@ _NEVER_CALLED = {"_decode_viterbi", "_decode_map", "_compute_log_weighted_gaussi
 }
 
 
-class BaseHMM:
+class BaseHMM(Inference):
     """A hidden Markov model. Subclass it, and fill in the hooks, for emissions of your own.
 
     `X` has a row for each step, or is one-dimensional for a single feature; NaN is a missing
@@ -57,17 +53,11 @@ class BaseHMM:
     state_names: names that `fit(states=...)` accepts and that are saved with the model.
     """
 
-    _VIEW: ClassVar[type[View]] = View
-    _LEAVES_ROOM: ClassVar[bool] = True
-
-    # Between `initialize` and the next `fit`: see `chain.keep_plain`.
+    # Between `initialize` and the next `fit`: see `room.keep_plain`.
     _plain: tuple[str, dict[str, Floats]] = "", {}
 
-    n_components: int
     startprob_prior: Any
     transmat_prior: Any
-    algorithm: str
-    random_state: Any
     n_iter: int
     tol: float | None
     verbose: bool
@@ -75,7 +65,6 @@ class BaseHMM:
     init_params: str
     implementation: str
     threads: int | None
-    state_names: Sequence[Any] | None
 
     startprob_: Floats
     transmat_: Floats
@@ -107,105 +96,6 @@ class BaseHMM:
             message = f"{cls.__name__}.{name} overrides a step that bestpath never calls"
             warnings.warn(message, RuntimeWarning, stacklevel=2)
 
-    # Scoring and decoding
-
-    def score(self, X: Observations, lengths: ArrayLike | None = None) -> float:
-        """The log-likelihood of `X`; `-inf` if it is impossible."""
-        core, data, threads = self._job(X, lengths)
-        return core.log_likelihood(data, threads)
-
-    def score_samples(
-        self, X: Observations, lengths: ArrayLike | None = None
-    ) -> tuple[float, Floats]:
-        """The log-likelihood, and each step's state probabilities given its whole sequence."""
-        core, data, threads = self._job(X, lengths)
-        out = np.empty((len(data[0]), self.n_components))
-        return core.probabilities(data, True, out, threads), out
-
-    def predict_proba(self, X: Observations, lengths: ArrayLike | None = None) -> Floats:
-        """Each step's state probabilities given its whole sequence."""
-        return self.score_samples(X, lengths)[1]
-
-    def filter(self, X: Observations, lengths: ArrayLike | None = None) -> Floats:
-        """Each step's state probabilities given only that step and those before it."""
-        core, data, threads = self._job(X, lengths)
-        out = np.empty((len(data[0]), self.n_components))
-        core.probabilities(data, False, out, threads)
-        return out
-
-    def decode(
-        self, X: Observations, lengths: ArrayLike | None = None, algorithm: str | None = None
-    ) -> tuple[float, NDArray[np.intp]]:
-        """The joint log-probability of `X` and a path of states, and that path.
-
-        "viterbi" and "astar" find the likeliest path. "map" takes the likeliest state at each
-        step, which may make a path that is impossible.
-        """
-        algorithm = self.algorithm if algorithm is None else algorithm
-        one_of("algorithm", algorithm, settings.ALGORITHMS)
-        core, data, threads = self._job(X, lengths)
-        states = np.empty(len(data[0]), np.intp)
-        return core.decode(data, algorithm, states, threads), states
-
-    def predict(self, X: Observations, lengths: ArrayLike | None = None) -> NDArray[np.intp]:
-        """The path that `decode` finds."""
-        return self.decode(X, lengths)[1]
-
-    def nbest(self, X: Observations, n: int) -> list[RankedPath]:
-        """The `n` likeliest paths through one sequence, best first; fewer if fewer are possible."""
-        core, data, _ = self._job(X, None)
-        return [RankedPath(*path) for path in core.nbest(data, whole_number("n", n, minimum=0))]
-
-    def log_emissions(self, X: Observations, lengths: ArrayLike | None = None) -> Floats:
-        """Each state's log density at each step, ready for a `Trellis`; 0 at a missing step."""
-        core, data, _ = self._job(X, lengths)
-        out = np.empty((len(data[0]), self.n_components))
-        core.scores(data, out)
-        return out
-
-    def sample_states(
-        self, X: Observations, n: int, lengths: ArrayLike | None = None, random_state: Any = None
-    ) -> NDArray[np.intp]:
-        """`n` paths drawn from the posterior, in shape (n, steps)."""
-        core, data, _ = self._job(X, lengths)
-        count, seed = sample_arguments(
-            n, self.random_state if random_state is None else random_state
-        )
-        paths = np.empty((count, len(data[0])), np.intp)
-        core.sample_states(data, seed, paths)
-        return paths
-
-    def aic(self, X: Observations, lengths: ArrayLike | None = None) -> float:
-        """Akaike's information criterion; lower is better."""
-        return -2 * self.score(X, lengths) + 2 * sum(self._get_n_fit_scalars_per_param().values())
-
-    def bic(self, X: Observations, lengths: ArrayLike | None = None) -> float:
-        """The Bayesian information criterion, over the steps observed; lower is better."""
-        score, rows = self.score(X, lengths), self._VIEW(self).read(X, lengths)[0]
-        observed = len(rows) - np.isnan(rows).all(axis=1).sum()
-        free = sum(self._get_n_fit_scalars_per_param().values())
-        return -2 * score + free * float(np.log(max(observed, 1)))
-
-    def sample(
-        self, n_samples: int = 1, random_state: Any = None, currstate: int | None = None
-    ) -> tuple[NDArray[Any], NDArray[np.intp]]:
-        """A random sequence and its states, which begin with `currstate` if that is given."""
-        self._check()
-        rng = generator(self.random_state if random_state is None else random_state)
-        draws = rng.random(whole_number("n_samples", n_samples, minimum=0))
-        states = chain.walk(chain.compiled(self), draws, currstate)
-        return self._draw(states, rng), states
-
-    def get_stationary_distribution(self) -> Floats:
-        """The share of time spent in each state in the long run.
-
-        If that depends on where the chain starts, it is the share expected from `startprob_`.
-        """
-        states = chain.state_count(self)
-        return chain.long_run_shares(chain.compiled(self, start=np.full(states, 1 / states)))
-
-    # Learning
-
     def fit(self, X: Observations, lengths: ArrayLike | None = None, states: Any = None) -> Self:
         """Learn the parameters by Baum-Welch.
 
@@ -230,9 +120,9 @@ class BaseHMM:
     ) -> Self:
         """Set the parameters to the first start that `fit` would try, and learn nothing."""
         with self._learning(X, lengths, states) as data:
-            fresh = self._VIEW(self).fresh_letters()
+            fresh = (view := self._VIEW(self)).fresh_letters()
             self._begin(data, 0, no_tick)
-            chain.keep_plain(self, fresh if self._LEAVES_ROOM else "")
+            room.keep_plain(view, fresh)
         return self
 
     def statistics(
@@ -243,9 +133,10 @@ class BaseHMM:
         self._check()
         data = view.read(X, lengths, states)
         labels = () if data[2] is None else data[2:]
-        learner = chain.without_room(self)
+        learner = room.without_room(view)
         stats, log_likelihood = learner._do_estep(data[0], hooks.lengths_of(data), *labels)
-        return Statistics(log_likelihood, len(data[0]), stats, view.checksum())
+        counts = view.label_counts(data)
+        return Statistics(log_likelihood, len(data[0]), stats, view.checksum(), 1, counts)
 
     def update(self, statistics: Statistics) -> float:
         """The second half of an iteration, from the summed `statistics` of all the sequences.
@@ -266,15 +157,16 @@ class BaseHMM:
         for name, initial in self._initialize_sufficient_statistics().items():
             if isinstance(initial, int | float | np.number | np.ndarray):
                 stats[name] = stats[name] - (statistics._shards - 1) * initial
-        plain = chain.plain(self)
+        plain = room.plain(view)
         for letter, value in plain.items():
-            chain.store(self, letter, value)
+            view.keep(letter, value)
         objective = self._compute_lower_bound(statistics.log_likelihood)
-        watch = chain.Watch(self, "".join(plain))
+        watch = room.Watch(self, "".join(plain))
         watch._do_mstep(stats)
-        chain.keep_plain(self, watch.letters)
+        room.keep_plain(view, watch.letters)
         if watch.letters:
-            chain.leave_room(self, watch.letters, stats["nobs"], statistics.n_samples)
+            sizes = stats["nobs"], statistics.n_samples, statistics._label_counts
+            room.leave(view, watch.letters, *sizes)
         view.monitor().report(objective)
         return objective
 
@@ -283,12 +175,13 @@ class BaseHMM:
     def _init(self, X: NDArray[Any], lengths: Any = None) -> None:
         """Hook: set the parameters that a fit starts from. This one sets the chain's."""
         self._check_and_set_n_features(X)
-        states, rng = chain.state_count(self), generator(self.random_state)
+        chain = Parameters(self)
+        states, rng = chain.state_count(), generator(self.random_state)
         if self._needs_init("s", "startprob_"):
-            chain.store(self, "s", np.full(states, 1 / states))
+            chain.keep("s", np.full(states, 1 / states))
         if self._needs_init("t", "transmat_"):
             # Uneven, so that states which start with equal emissions can part.
-            chain.store(self, "t", (np.eye(states) + rng.dirichlet([4] * states, states)) / 2)
+            chain.keep("t", (np.eye(states) + rng.dirichlet([4] * states, states)) / 2)
 
     def _needs_init(self, code: str, name: str) -> bool:
         """For `_init`: whether to set the attribute `name`, whose letter is `code`."""
@@ -303,39 +196,6 @@ class BaseHMM:
         if expected not in (None, X.shape[1]):
             raise ValueError(f"X has {X.shape[1]} features, but the model has {expected}")
         self.n_features = X.shape[1]
-
-    def _check_sum_1(self, name: str) -> None:
-        """For `_check`: raise `ValueError` unless each row of the attribute `name` sums to 1."""
-        totals = np.ravel(np.sum(getattr(self, name), axis=-1))
-        if wrong := totals[~np.isclose(totals, 1)].tolist():
-            raise ValueError(f"{name} must sum to 1 in each row, but one sums to {wrong[0]:g}")
-
-    def _check(self) -> None:
-        """Hook: raise `ValueError` unless the parameters are valid. This one checks the chain's."""
-        chain.compiled(self)
-        for name in chain.ATTRIBUTES.values():
-            if isinstance(value := getattr(self, name), list | tuple) and not axes_of(value):
-                setattr(self, name, np.asarray(value))
-
-    def _compute_log_likelihood(self, X: NDArray[Any]) -> Floats:
-        """Hook: each state's log density at each step of a sequence, in shape (steps, states)."""
-        if not settings.overrides(self, BaseHMM, "_compute_likelihood"):
-            raise NotImplementedError(f"{type(self).__name__} needs a _compute_log_likelihood")
-        with np.errstate(divide="ignore"):
-            return np.log(self._compute_likelihood(X))
-
-    def _compute_likelihood(self, X: NDArray[Any]) -> Floats:
-        """Hook: the densities themselves. Either this or their logarithms is enough."""
-        with np.errstate(under="ignore"):
-            return np.exp(self._compute_log_likelihood(X))
-
-    def _generate_sample_from_state(self, state: int, random_state: Any = None) -> Any:
-        """Hook: one random observation from `state`, drawn with a `RandomState`."""
-        return ()
-
-    def _get_n_fit_scalars_per_param(self) -> dict[str, int]:
-        """Hook: how many numbers each letter's parameter is free to choose, for `aic` and `bic`."""
-        raise NotImplementedError(f"{type(self).__name__} needs a _get_n_fit_scalars_per_param")
 
     def _initialize_sufficient_statistics(self) -> dict[str, Any]:
         """Hook: the statistics of no data. These are the count of sequences, `nobs`, and the
@@ -362,7 +222,7 @@ class BaseHMM:
         else:
             with np.errstate(divide="ignore"):
                 scores = np.log(lattice) if self.implementation == "scaling" else read_rows(lattice)
-            passes, is_observed = hooks.Passes(chain.compiled(self), scores, None, False), True
+            passes, is_observed = hooks.Passes(Parameters(self).build(), scores, None, False), True
         passes.add_chain(stats, self.params, (posteriors if is_observed else passes.posteriors)[0])
 
     def _estep_begin(self) -> None:
@@ -380,38 +240,14 @@ class BaseHMM:
 
     def _compute_lower_bound(self, curr_logprob: float) -> float:
         """Hook: what the fit maximises, given the log-likelihood. This one adds the log-prior."""
-        return curr_logprob + chain.compiled(self, self.params).log_prior()
+        return curr_logprob + self._VIEW(self).build(learned=self.params).log_prior()
 
     def _do_mstep(self, stats: dict[str, Any]) -> None:
         """Hook: update the parameters in `params` from `stats`. This one updates the chain's."""
-        for letter, value in chain.maximized(self, stats).items():
-            chain.store(self, letter, value)
+        for letter, value in maximized_chain(self, stats).items():
+            Parameters(self).keep(letter, value)
 
-    # Pictures, files and settings
-
-    def plot(
-        self,
-        X: Observations,
-        lengths: ArrayLike | None = None,
-        *,
-        x: ArrayLike | None = None,
-        ax: "Axes | None" = None,
-    ) -> "Axes":
-        """Plot `X` against `x`, such as years, over bands of its states. Needs matplotlib."""
-        from .._pictures.states import plot_states, positions_of
-
-        view, states = self._VIEW(self), self.predict(X, lengths)
-        rows, sizes, _ = view.read(X, lengths)
-        return plot_states(
-            rows,
-            states,
-            sizes,
-            positions_of(X, x, len(rows)),
-            symbols=view.symbols(),
-            features=view.column_names(""),
-            state_names=self.state_names,
-            ax=ax,
-        )
+    # Files and settings
 
     def save(self, path: "FilePath") -> None:
         """Write the model for `hmm.load`: as JSON if `path` ends in .json, else as a model file."""
@@ -464,26 +300,12 @@ class BaseHMM:
 
     # What the built-in families do another way
 
-    def _job(self, X: Observations, lengths: ArrayLike | None) -> tuple[Model, Data, int]:
-        """The core, its data and the threads with which to score or decode `X`."""
-        view = self._VIEW(self)
-        self._check()
-        data = view.read(X, lengths)
-        scores = hooks.log_emissions(self, data)
-        return chain.compiled(self), (scores, data[1], None), view.thread_count(data)
-
-    def _draw(self, states: NDArray[np.intp], rng: np.random.Generator) -> NDArray[Any]:
-        source = np.random.RandomState(rng.bit_generator)
-        rows = [self._generate_sample_from_state(s, random_state=source) for s in states.tolist()]
-        return np.array([np.atleast_1d(row) for row in rows]) if rows else np.empty((0, 0))
-
     def _train(self, data: Data, tick: Tick) -> None:
-        fresh = self._VIEW(self).fresh_letters()
+        fresh = (view := self._VIEW(self)).fresh_letters()
         self._begin(data, self.n_iter, tick)
-        watch = chain.Watch(self, chain.untouched(self, fresh))
+        watch = room.Watch(self, room.untouched(view, fresh))
         climb(watch, (data[0], hooks.lengths_of(data), data[2]), self.monitor_, self.n_iter, tick)
-        if self.n_iter:  # What a hook has ruled out gets no room.
-            chain.leave_room(self, watch.letters, *chain.size_of(data))
+        room.leave_after_fit(view, watch.letters, data)  # What a hook has ruled out gets none.
 
     def _begin(self, data: Data, n_iter: int, tick: Tick) -> None:
         """Set and check the start of a fit of `n_iter` iterations."""

@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._core.hmm import Model
 from .._trellis.arguments import generator
-from . import chain, saving, settings
+from . import room, saving, settings
 from .base import BaseHMM
 from .family import FamilyView
-from .input import Data, Floats, Observations, read_lengths
+from .input import Data, Floats, Observations
 from .monitor import is_usual
 from .race import race
 from .statistics import Statistics, Sums, add, add_with_chain, sums_in
@@ -49,20 +49,19 @@ class BuiltinHMM(BaseHMM):
 
     def _init(self, X: NDArray[Any], lengths: Any = None) -> None:
         """Set the parameters in `init_params`, and any unset, to the best of `n_init` starts."""
-        data = self._VIEW(self).coded(X), None if lengths is None else read_lengths(lengths), None
-        self._start(data, self.n_iter, no_tick)
+        self._start(self._VIEW(self).coded(X, lengths), self.n_iter, no_tick)
 
     def _check_and_set_n_features(self, X: NDArray[Any]) -> None:
         view = self._VIEW(self)
-        rows, fresh = view.coded(X), view.fresh_letters()
-        features = view.features_for(rows, fresh)
-        view.build(view.values(features, "".join(self._VIEW.ATTRIBUTES))).check((rows, None, None))
+        data = view.coded(X)
+        features = view.features_for(data[0], view.fresh_letters())
+        view.build(view.values(features, "".join(view.ATTRIBUTES))).check(data)
         self._seen_features = features
 
     def _check(self) -> None:
         view = self._VIEW(self)
         view.core()
-        if settings.overrides(self, BuiltinHMM, *_FITTING):  # An override may count on arrays.
+        if self._overrides(*_FITTING):  # An override may count on arrays.
             for letter in self._VIEW.ATTRIBUTES:
                 if isinstance(view.stored(letter), list | tuple):
                     view.store(letter, view.values()[letter])
@@ -70,18 +69,16 @@ class BuiltinHMM(BaseHMM):
     def _compute_log_likelihood(self, X: NDArray[Any]) -> Floats:
         if self._overridden_scoring() == (False, True):
             return super()._compute_log_likelihood(X)
-        return self._VIEW(self).scores(X)
+        return self._own_scores(X)
 
     def _compute_likelihood(self, X: NDArray[Any]) -> Floats:
         if self._overridden_scoring() == (True, False):
             return super()._compute_likelihood(X)
         with np.errstate(under="ignore"):
-            return np.exp(self._VIEW(self).scores(X))
+            return np.exp(self._own_scores(X))
 
     def _generate_sample_from_state(self, state: int, random_state: Any = None) -> Any:
-        view = self._VIEW(self)
-        values = view.extract(view.core(), view.values())
-        return view.emit(values, np.array([state]), generator(random_state))[0]
+        return self._own_draws(np.array([state]), generator(random_state))[0]
 
     def _get_n_fit_scalars_per_param(self) -> dict[str, int]:
         return self._VIEW(self).free_values(self.n_features or 1)
@@ -108,14 +105,14 @@ class BuiltinHMM(BaseHMM):
             stats, X, lattice, posteriors, fwdlattice, bwdlattice
         )
         weights = np.ascontiguousarray(posteriors, np.float64)
-        add(view, stats, view.core().accumulate((view.coded(X), None, None), weights))
+        add(view, stats, view.core().accumulate(view.coded(X), weights))
 
     def _do_estep(
         self, X: NDArray[Any], lengths: Any, states: Any = None
     ) -> tuple[dict[str, Any], float]:
         view = self._VIEW(self)
-        data = view.coded(X), None if lengths is None else read_lengths(lengths), states
-        if settings.overrides(self, BuiltinHMM, *_EXPECTING):
+        data = view.coded(X, lengths, states)
+        if self._overrides(*_EXPECTING):
             stats, log_likelihood = super()._do_estep(*data)
         else:
             stats = self._initialize_sufficient_statistics()
@@ -123,15 +120,11 @@ class BuiltinHMM(BaseHMM):
             core = view.core()
             core.check(data)
             sums, log_likelihood = core.statistics(data, view.thread_count(data), None)
-            stats["nobs"] += 1 if data[1] is None else np.count_nonzero(data[1])
+            stats["nobs"] += room.sequence_count(data)
             add_with_chain(view, stats, sums)
         stats = stats if isinstance(stats, Sums) else Sums(stats)
-        stats.survey = view.survey(view.core(), data)
+        stats.survey = view.core().survey(data)
         return stats, log_likelihood
-
-    def _compute_lower_bound(self, curr_logprob: float) -> float:
-        view = self._VIEW(self)
-        return curr_logprob + view.build(view.values(), self.params).log_prior()
 
     def _do_mstep(self, stats: dict[str, Any]) -> None:
         view = self._VIEW(self)
@@ -144,17 +137,25 @@ class BuiltinHMM(BaseHMM):
         core = core.maximized(np.concatenate([no_moves, sums_in(view, stats, values)]), None)
         view.adopt(core, values, "".join(set(self.params) - set("st")))
 
-    def _chooses_what_to_init(self) -> bool:
-        return settings.overrides(self, BuiltinHMM, "_needs_init")
+    def _overrides(self, *hooks: str) -> bool:
+        return settings.overrides(self, BuiltinHMM, hooks)
 
     def _overridden_scoring(self) -> tuple[bool, ...]:
-        return tuple(settings.overrides(self, BuiltinHMM, hook) for hook in _SCORING)
+        return tuple(map(self._overrides, _SCORING))
+
+    def _own_scores(self, X: NDArray[Any]) -> Floats:
+        view = self._VIEW(self)
+        return view.core().scores(view.coded(X))
+
+    def _own_draws(self, states: NDArray[np.intp], rng: np.random.Generator) -> NDArray[Any]:
+        view = self._VIEW(self)
+        return view.emit(view.extract(view.core(), view.values()), states, rng)
 
     # Shortcuts past the hooks
 
     def _job(self, X: Observations, lengths: ArrayLike | None) -> tuple[Model, Data, int]:
         view = self._VIEW(self)
-        if settings.overrides(self, BuiltinHMM, *_DECODING):
+        if settings.overrides(self, BuiltinHMM, _DECODING):
             if any(self._overridden_scoring()):
                 return super()._job(X, lengths)
             self._check()
@@ -162,33 +163,31 @@ class BuiltinHMM(BaseHMM):
         return core, data, view.thread_count(data)
 
     def _draw(self, states: NDArray[np.intp], rng: np.random.Generator) -> NDArray[Any]:
-        view = self._VIEW(self)
-        if settings.overrides(self, BuiltinHMM, "_generate_sample_from_state"):
+        if self._overrides("_generate_sample_from_state"):
             return super()._draw(states, rng)
-        return view.emit(view.extract(view.core(), view.values()), states, rng)
+        return self._own_draws(states, rng)
 
     def _train(self, data: Data, tick: Tick) -> None:
         view = self._VIEW(self)
         fresh, monitor = view.fresh_letters(), self.monitor_
-        is_plain = not settings.overrides(self, BuiltinHMM, *_FITTING)
+        is_plain = not self._overrides(*_FITTING)
         if not (is_plain and is_usual(monitor)):
             super()._train(data, tick)
             if is_plain and view.may_sort(data, fresh):
                 core = view.build(values := view.values(), self.params)
                 view.adopt(core.sorted(core), values, fresh)
             return
-        run, values = race(view, data, self.n_iter, tick)
+        run, values = race(view, data, fresh, self.n_iter, tick)
         for objective in run.monitor.history:
             monitor.report(objective)
         if not monitor.converged:
             climb(run, data, monitor, self.n_iter - monitor.iter, tick)
         core = run.model.sorted(run.model) if view.may_sort(data, fresh) else run.model
         view.adopt(core, values, self.params + fresh)
-        if self.n_iter:
-            chain.leave_room(self, fresh, *chain.size_of(data))
+        room.leave_after_fit(view, fresh, data)
 
     def _begin(self, data: Data, n_iter: int, tick: Tick) -> None:
-        if settings.overrides(self, BuiltinHMM, "_init"):
+        if self._overrides("_init"):
             return super()._begin(data, n_iter, tick)
         self._start(data, n_iter, tick)
         return self._check()
@@ -196,10 +195,10 @@ class BuiltinHMM(BaseHMM):
     def _start(self, data: Data, n_iter: int, tick: Tick) -> None:
         """Go to the start that wins the race, numbering the states as they end up."""
         view = self._VIEW(self)
-        if settings.overrides(self, BuiltinHMM, "_check_and_set_n_features"):
+        if self._overrides("_check_and_set_n_features"):
             self._check_and_set_n_features(data[0])
         fresh = view.fresh_letters()
-        run, values = race(view, data, n_iter, tick)
+        run, values = race(view, data, fresh, n_iter, tick)
         start = run.start.sorted(run.model) if view.may_sort(data, fresh) else run.start
         view.adopt(start, values, fresh)
 

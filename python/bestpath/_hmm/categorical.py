@@ -7,15 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.hmm import Family
-from . import chain, settings
 from .alphabet import Alphabet, alphabet
 from .builtin import BuiltinHMM
 from .family import MAX_VALUES, OutcomesView
 from .input import Data, Floats, Observations, holds_sequences, is_sized, read_rows
 from .labels import Axis
 from .parameters import Values
+from .room import count_labels
 from .sampling import choose
-from .training import Tick
 
 
 class CategoricalView(OutcomesView):
@@ -109,7 +108,7 @@ class CategoricalView(OutcomesView):
         self.alphabet()
 
     def family(self, values: Values, learned: str) -> Family:
-        return Family.categorical(self.rows("e", values, learned))
+        return Family.outcomes(self.rows("e", values, learned), False)
 
     def emit(
         self, values: Values, states: NDArray[np.intp], rng: np.random.Generator
@@ -117,11 +116,11 @@ class CategoricalView(OutcomesView):
         codes, named = choose(values["e"], states, rng)[:, None], self.alphabet()
         return named.decode(codes) if named else codes
 
-    def as_stats(self, sums: Floats, values: Values) -> Values:
-        # The last row is that of the missing steps.
-        return {"obs": sums.reshape(-1, len(values["e"]))[:-1].T}
+    def label_counts(self, data: Data) -> Any:
+        return count_labels(data, self.model.n_components)
 
     def as_sums(self, stats: Values, values: Values) -> Floats:
+        # The last row is that of the missing steps.
         return np.vstack([stats["obs"].T, np.zeros(len(values["e"]))])
 
 
@@ -171,19 +170,6 @@ class CategoricalHMM(BuiltinHMM):
     def missing_labels(self) -> tuple[Hashable, ...]:
         """The labels that `missing` names, one by one."""
         return CategoricalView(self).missing_labels()
-
-    def _train(self, data: Data, tick: Tick) -> None:
-        is_learned = self.n_iter and "e" in self.params and "e" in self._VIEW(self).fresh_letters()
-        super()._train(data, tick)
-        is_constrained = settings.overrides(self, BuiltinHMM, "_init", "_do_mstep")
-        if is_learned and not is_constrained and data[2] is not None and chain.has_labels(data):
-            # A state's next symbol may be one that its steps never showed, of which there are at
-            # most those labelled with it and those with no label.
-            counts = np.bincount(data[2].astype(np.intp) + 1, minlength=self.n_components + 1)
-            shares = 1 / (counts[1:, None] + counts[0] + 1)
-            raised = np.maximum(self.emissionprob_, shares / self.emissionprob_.shape[1])
-            self.emissionprob_ = raised / raised.sum(axis=1, keepdims=True)
-            self._fitted = {**self._fitted, "e": self.emissionprob_}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)

@@ -10,8 +10,9 @@ from .._arguments import whole_number
 from .._core.hmm import Family
 from .builtin import BuiltinHMM
 from .family import FamilyView, OutcomesView
-from .input import Floats
+from .input import Data, Floats
 from .parameters import Shape, Values
+from .room import count_labels
 
 
 class PoissonView(FamilyView):
@@ -22,14 +23,10 @@ class PoissonView(FamilyView):
         return {"l": (states, features)}
 
     def family(self, values: Values, learned: str) -> Family:
-        rates = values["l"]
-        if "l" not in learned:
-            return Family.poisson(rates, None)
-        prior = (
-            self.prior("lambdas_prior", rates.shape),
-            self.prior("lambdas_weight", rates.shape),
-        )
-        return Family.poisson(rates, prior)
+        shape, prior = values["l"].shape, None
+        if "l" in learned:
+            prior = self.prior("lambdas_prior", shape), self.prior("lambdas_weight", shape)
+        return Family.poisson(values["l"], prior)
 
     def free_emission_values(self, states: int, features: int) -> dict[str, int]:
         return {"l": states * features}
@@ -94,10 +91,8 @@ class MultinomialView(OutcomesView):
                 "for a sequence of symbols use CategoricalHMM"
             )
         if self.model.n_trials is not None:
-            totals, trials = (
-                rows.sum(axis=1, dtype=np.float64),
-                self.prior("n_trials", (len(rows),)),
-            )
+            totals = rows.sum(axis=1, dtype=np.float64)
+            trials = self.prior("n_trials", totals.shape)
             if len(wrong := np.flatnonzero(np.abs(totals - trials) > 0)):
                 step = wrong[0]
                 raise ValueError(
@@ -111,15 +106,11 @@ class MultinomialView(OutcomesView):
         self.model._fitted_trials = int(least) if least == most else None
 
     def file_settings(self) -> dict[str, Any]:
-        settings = super().file_settings()
-        return (
-            settings
-            if self.model._fitted_trials is None
-            else {"n_trials": self.model._fitted_trials, **settings}
-        )
+        trials = self.model._fitted_trials
+        return ({} if trials is None else {"n_trials": trials}) | super().file_settings()
 
     def family(self, values: Values, learned: str) -> Family:
-        return Family.multinomial(self.rows("e", values, learned))
+        return Family.outcomes(self.rows("e", values, learned), True)
 
     def emit(
         self, values: Values, states: NDArray[np.intp], rng: np.random.Generator
@@ -132,8 +123,8 @@ class MultinomialView(OutcomesView):
             raise ValueError("to sample, set n_trials to a single number")
         return rng.multinomial(whole_number("n_trials", trials.pop(), 0), values["e"][states])
 
-    def as_stats(self, sums: Floats, values: Values) -> Values:
-        return {"obs": sums.reshape(-1, len(values["e"])).T}
+    def label_counts(self, data: Data) -> Any:
+        return count_labels(data, self.model.n_components, np.nansum(data[0], 1, np.float64))
 
     def as_sums(self, stats: Values, values: Values) -> Floats:
         return stats["obs"].T

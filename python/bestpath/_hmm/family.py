@@ -3,17 +3,18 @@
 import math
 import zlib
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._arguments import whole_number
-from .._core.hmm import Family, Model, fingerprint
-from . import chain, settings
-from .input import Data, Floats, Observations, as_floats, read_rows
-from .labels import Axis, aligned, axes_of
-from .parameters import NamedRows, Shape, Values, parameter, prior
+from .._core.hmm import Model, fingerprint
+from . import settings
+from .input import Data, Floats, Observations, as_floats, read_lengths, read_rows
+from .labels import Axis, axes_of
+from .parameters import Axes, Shape, Values
 from .view import View
 
 MAX_VALUES = 100_000_000
@@ -21,21 +22,16 @@ MAX_STARTS = 10_000
 
 
 class FamilyView(View, ABC):
-    """Each family fills in the abstract methods."""
+    """Each family fills in `family` and the abstract methods. The third of its `ATTRIBUTES` has a
+    last axis of `n_features`."""
 
     # The model's name in files.
     KIND: ClassVar[str]
-    # Each letter's attribute, in the core's order. The third has a last axis of `n_features`.
-    ATTRIBUTES: ClassVar[dict[str, str]]
     # Further attributes that a file holds, by their names in it.
     OTHER_ARRAYS: ClassVar[dict[str, str]] = {}
 
     @abstractmethod
     def emission_shapes(self, states: int, features: int) -> dict[str, Shape]: ...
-
-    @abstractmethod
-    def family(self, values: Values, learned: str) -> Family:
-        """The emissions, with the priors of the parameters whose letters are `learned`."""
 
     @abstractmethod
     def free_emission_values(self, states: int, features: int) -> dict[str, int]: ...
@@ -55,7 +51,6 @@ class FamilyView(View, ABC):
         """The reverse."""
 
     def feature_count(self, fresh: str) -> int | None:
-        """What the settings and the parameters that are not `fresh` say of `n_features`."""
         letter, name = list(self.ATTRIBUTES.items())[2]
         value = None if letter in fresh else getattr(self.model, name, None)
         # As in hmmlearn, means overrule the setting.
@@ -74,9 +69,9 @@ class FamilyView(View, ABC):
         """The settings that the parameters' shapes depend on."""
         return self.model.n_components, self.model._n_features
 
-    def shapes(self, features: int) -> dict[str, Shape]:
-        states = chain.state_count(self.model)
-        shapes = {"s": (states,), "t": (states, states), **self.emission_shapes(states, features)}
+    def shapes(self, features: int | None = None) -> dict[str, Shape]:
+        shapes = super().shapes()
+        shapes |= self.emission_shapes(shapes["s"][0], features or self.model.n_features or 1)
         for letter, shape in shapes.items():
             if math.prod(shape) > MAX_VALUES:
                 name = self.ATTRIBUTES[letter]
@@ -90,72 +85,15 @@ class FamilyView(View, ABC):
         chosen = {"s": states - 1, "t": states * (states - 1)}
         return chosen | self.free_emission_values(states, features)
 
-    def stored(self, letter: str) -> Any:
-        """A parameter as it was set, or None."""
-        return getattr(self.model, self.ATTRIBUTES[letter], None)
-
-    def store(self, letter: str, value: Floats) -> None:
-        setattr(self.model, self.ATTRIBUTES[letter], value)
-
-    def given(self, letter: str, shape: Shape) -> Floats:
-        name, value = self.ATTRIBUTES[letter], self.stored(letter)
-        return parameter(self.model, name, value, shape, lambda: self.axes(self.labelled())[letter])
-
-    def placeholder(self, letter: str, shape: Shape) -> Floats:
-        """A valid value, for the core to replace."""
-        return np.full(shape, 1 / shape[-1])
-
-    def values(self, features: int | None = None, fresh: str = "") -> Values:
-        shapes = self.shapes(features or self.model.n_features or 1)
-        return {
-            letter: (self.placeholder if letter in fresh else self.given)(letter, shape)
-            for letter, shape in shapes.items()
-        }
-
-    def rows(self, letter: str, values: Values, learned: str) -> NamedRows:
-        name, rows = self.ATTRIBUTES[letter], values[letter]
-        return (
-            name,
-            rows,
-            self.prior(f"{name}prior", rows.shape, 1.0) if letter in learned else None,
-        )
-
-    def prior(self, name: str, shape: Shape, default: float = 0.0, minimum: float = 0.0) -> Floats:
-        """The setting `name`, checked and broadcast to `shape`."""
-
-        def axes() -> tuple[Axis | None, ...]:
-            known = self.axes(self.labelled(self.fresh_letters()))
-            return next(
-                (known[k] for k, own in self.ATTRIBUTES.items() if name.startswith(own)), ()
-            )
-
-        value = getattr(self.model, name, None)
-        return prior(name, default if value is None else value, shape, axes, minimum)
-
-    def build(self, values: Values, learned: str = "") -> Model:
-        start, transitions = (self.rows(letter, values, learned) for letter in "st")
-        return Model(start, transitions, self.family(values, learned))
-
-    def cache_key(self) -> object:
-        """What changes when a parameter does; None where that cannot be told."""
-        arrays = []
-        try:
-            for letter in self.ATTRIBUTES:
-                value = self.stored(letter)
-                if type(value) is not np.ndarray and (hasattr(value, "shape") or axes_of(value)):
-                    return None  # Labels and masks can change too.
-                arrays.append(np.asarray(value, np.float64))
-            return self.layout(), fingerprint(arrays)
-        except (TypeError, ValueError):
-            return None  # Building the model says what is wrong.
-
     def core(self) -> Model:
         """The checked model, built again only if a parameter has changed, even in place."""
-        if (key := self.cache_key()) is None:
-            return self.build(self.values())
+        stored = list(map(self.stored, self.ATTRIBUTES))
+        if (contents := fingerprint(stored) or _fingerprint_copies(stored)) is None:
+            return self.build()
+        key = self.layout(), contents
         compiled: tuple[object, Model] | None = self.model._compiled
         if compiled is None or compiled[0] != key:
-            compiled = self.model._compiled = key, self.build(self.values())
+            compiled = self.model._compiled = key, self.build()
         return compiled[1]
 
     def extract(self, model: Model, like: Values) -> Values:
@@ -170,19 +108,15 @@ class FamilyView(View, ABC):
 
     def adopt(self, model: Model, old: Values, changed: str) -> None:
         for letter, value in self.extract(model, old).items():
-            if letter in changed and letter in chain.ATTRIBUTES:
-                chain.store(self.model, letter, value)
-            elif letter in changed:
-                self.store(letter, value)
-                self.model._fitted = {**self.model._fitted, letter: value}
+            if letter in changed:
+                self.keep(letter, value)
 
-    def emission_axes(self, states: Axis, features: Axis) -> dict[str, tuple[Axis | None, ...]]:
-        """What each axis of the emission parameters stands for."""
+    def emission_axes(self, states: Axis, features: Axis) -> Axes:
         return dict.fromkeys(list(self.ATTRIBUTES)[2:], (states, features))
 
-    def axes(self, known: tuple[Axis, Axis]) -> dict[str, tuple[Axis | None, ...]]:
-        states, features = known
-        return {"s": (states,), "t": (states, states), **self.emission_axes(states, features)}
+    def bare_axes(self, states: Axis, fresh: str) -> Axes:
+        emitted = self.emission_axes(states, self.feature_axis(fresh))
+        return super().bare_axes(states, fresh) | emitted
 
     def feature_axis(self, fresh: str) -> Axis:
         axis = Axis()
@@ -190,44 +124,23 @@ class FamilyView(View, ABC):
             axis.agree("the data that was fitted", list(self.model.feature_names_in_))
         return axis
 
-    def labelled(self, fresh: str = "") -> tuple[Axis, Axis]:
-        """The states and the features, as the parameters that are not `fresh` label them."""
-        known = Axis("state_names", self.model.state_names), self.feature_axis(fresh)
-        for letter, axes in self.axes(known).items():
-            if letter not in fresh and axes_of(value := self.stored(letter)):
-                shape = self.shapes(self.feature_count(fresh) or np.shape(value)[-1])[letter]
-                aligned(self.ATTRIBUTES[letter], value, axes, shape)
-        return known
-
     def column_names(self, fresh: str) -> list[str] | None:
-        first = self.labelled(fresh)[1].first
-        return None if first is None else list(map(str, first[1]))
+        features = list(self.axes(fresh).values())[2][-1]
+        return list(map(str, features.first[1])) if features and features.first else None
 
-    def coded(self, X: Observations) -> NDArray[Any]:
-        """The rows that a hook is given. An array of numbers holds codes, whatever the symbols."""
+    def coded(self, X: Observations, lengths: Any = None, states: Any = None) -> Data:
+        """The data that a hook is given. An array of numbers holds codes, whatever the symbols."""
         is_coded = type(X) is np.ndarray and X.dtype.kind in "biuf"
-        return read_rows(X) if is_coded else self.read(X)[0]
-
-    def scores(self, X: Observations) -> Floats:
-        core, rows = self.core(), self.coded(X)
-        out = np.empty((len(rows), self.model.n_components))
-        core.scores((rows, None, None), out)
-        return out
-
-    def survey(self, model: Model, data: Data) -> Floats | None:
-        """What `data` shows of each feature's spacing, for a family with a floor on variances."""
-        return None
+        rows = read_rows(X) if is_coded else self.read(X)[0]
+        return rows, None if lengths is None else read_lengths(lengths), states
 
     def remember(self, rows: NDArray[Any]) -> None:
         """Keep what later calls need to know of the data that was fitted."""
 
-    def fresh_letters(self) -> str:
-        letters = self.ATTRIBUTES
-        if self.model._chooses_what_to_init():
-            return "".join(key for key in letters if self.model._needs_init(key, letters[key]))
-        return "".join(
-            key for key in letters if key in self.model.init_params or self.stored(key) is None
-        )
+    def is_fresh(self, letter: str) -> bool:
+        if self.model._overrides("_needs_init"):
+            return bool(self.model._needs_init(letter, self.ATTRIBUTES[letter]))
+        return super().is_fresh(letter)
 
     def features_for(self, rows: NDArray[Any], fresh: str) -> int:
         """The `n_features` of a model that is to be fitted to `rows`."""
@@ -258,7 +171,7 @@ class FamilyView(View, ABC):
         return {}
 
     def may_sort(self, data: Data, fresh: str) -> bool:
-        return len(fresh) == len(self.ATTRIBUTES) and not chain.has_labels(data)
+        return len(fresh) == len(self.ATTRIBUTES) and (data[2] is None or (data[2] == -1).all())
 
 
 class OutcomesView(FamilyView):
@@ -271,3 +184,19 @@ class OutcomesView(FamilyView):
 
     def free_emission_values(self, states: int, features: int) -> dict[str, int]:
         return {"e": states * (features - 1)}
+
+    def roomy_letters(self) -> str:
+        return "st" if self.model._overrides("_init", "_do_mstep") else "ste"
+
+    def as_stats(self, sums: Floats, values: Values) -> Values:
+        states, symbols = values["e"].shape
+        return {"obs": sums.reshape(-1, states)[:symbols].T}
+
+
+def _fingerprint_copies(stored: list[Any]) -> int | None:
+    """For lists and other arrays than the core reads; None where a change can't be told."""
+    with suppress(TypeError, ValueError):  # Building the model says what is wrong.
+        # Labels and masks can change too.
+        if all(type(x) is np.ndarray or not (hasattr(x, "shape") or axes_of(x)) for x in stored):
+            return fingerprint([np.require(x, np.float64, ["C", "A"]) for x in stored])
+    return None

@@ -11,8 +11,8 @@ from .builtin import BuiltinHMM
 from .input import Floats, as_floats
 from .labels import Axis, axes_of
 from .moments import Moments
-from .normal import NormalView
-from .parameters import NotFittedError, Shape, Values, reshaped
+from .normal import NormalView, fill_covars
+from .parameters import Axes, NotFittedError, Shape, Values, reshaped
 
 
 class GaussianView(NormalView):
@@ -27,25 +27,17 @@ class GaussianView(NormalView):
         if kind == "full" or array.shape != (states, features, features):
             return reshaped(f"covars_ of type {kind!r}", array, shape)
         variances = np.diagonal(array, axis1=1, axis2=2)
-        brief: Floats = {"tied": array[0], "diag": variances, "spherical": variances[:, 0]}[
-            kind
-        ].copy()
+        forms = {"tied": array[0], "diag": variances, "spherical": variances[:, 0]}
+        brief: Floats = forms[kind].copy()
         if not np.array_equal(self.expanded(brief, features), array, equal_nan=True):
             raise ValueError(f"covars_ holds matrices that are not of covariance_type {kind!r}")
         return brief
 
     def expanded(self, brief: Floats, features: int) -> Floats:
-        if self.model.covariance_type == "tied":
-            return np.broadcast_to(brief, (self.model.n_components, *brief.shape))
-        variances = self.for_each_feature(brief, features)
-        return np.where(np.eye(variances.shape[-1], dtype=bool), variances[:, None, :], 0.0)
+        return fill_covars(brief, self.model.covariance_type, self.model.n_components, features)
 
     def stored(self, letter: str) -> Any:
-        return (
-            self.model._covars_
-            if letter == "c"
-            else getattr(self.model, self.ATTRIBUTES[letter], None)
-        )
+        return getattr(self.model, "_covars_" if letter == "c" else self.ATTRIBUTES[letter], None)
 
     def store(self, letter: str, value: Floats) -> None:
         setattr(self.model, "_covars_" if letter == "c" else self.ATTRIBUTES[letter], value)
@@ -53,7 +45,7 @@ class GaussianView(NormalView):
     def components(self, states: int) -> Shape:
         return (states,)
 
-    def emission_axes(self, states: Axis, features: Axis) -> dict[str, tuple[Axis | None, ...]]:
+    def emission_axes(self, states: Axis, features: Axis) -> Axes:
         covariances = {
             "spherical": (states,),
             "diag": (states, features),
@@ -69,14 +61,12 @@ class GaussianView(NormalView):
                     raise ValueError("covars_prior differs between states, whose covars_ are tied")
             else:
                 scatter = self.prior("covars_prior", shape, minimum=-np.inf)
-            return scatter, np.maximum(
-                self.prior("covars_weight", shape[:-2], minimum=-np.inf) - features, 0
-            )
+            freedom = self.prior("covars_weight", shape[:-2], minimum=-np.inf)
+            return scatter, np.maximum(freedom - features, 0)
         scatter = self.spread_prior("covars_prior", (shape[0], features))
         counts = np.maximum(self.prior("covars_weight", shape, minimum=-np.inf) - 1, 0)
-        return scatter.mean(
-            axis=1
-        ) if self.model.covariance_type == "spherical" else scatter, counts
+        is_spherical = self.model.covariance_type == "spherical"
+        return scatter.mean(axis=1) if is_spherical else scatter, counts
 
     def as_stats(self, sums: Floats, values: Values) -> Values:
         post, obs, products = self.moments(sums, values).shifted(values["m"])

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from .._core.hmm import Model
 from .._errors import NoPathError
-from . import chain
 from .input import Data, Floats, Integers
+from .parameters import Parameters, chain_arrays
 
 _SCORING = "_compute_log_likelihood"
 
@@ -51,7 +51,8 @@ def expect(
 ) -> float:
     """Add every sequence to `stats`, and return their log-likelihood: under the model's own chain
     and densities, unless another `core` and `hook` are given."""
-    core, total, is_scaled = core or chain.compiled(model), 0.0, model.implementation == "scaling"
+    core, total = core or Parameters(model).build(), 0.0
+    is_scaled = model.implementation == "scaling"
     for steps, seen, scores in _scored(model, data, hook):
         try:
             passes = Passes(core, scores, None if data[2] is None else data[2][steps], is_scaled)
@@ -123,9 +124,8 @@ class Passes:
         self, core: Model, scores: Floats, states: Integers | None, is_scaled: bool
     ) -> None:
         self._core, self._scores, self._states, self._is_scaled = core, scores, states, is_scaled
-        self.posteriors = np.empty(scores.shape)
-        self.log_likelihood, self._moves = core.expectations(
-            (scores, None, states), self.posteriors
+        self.posteriors, self.log_likelihood, self._moves = core.expectations(
+            (scores, None, states)
         )
 
     def add_chain(self, stats: dict[str, Any], learned: str, first: Floats) -> None:
@@ -153,7 +153,7 @@ class Passes:
             known = self._states[:, None]
             scores = np.where((known < 0) | (known == np.arange(scores.shape[1])), scores, -np.inf)
         with np.errstate(divide="ignore"):
-            start, moves = map(np.log, chain.arrays(self._core))
+            start, moves = map(np.log, chain_arrays(self._core))
         forward, backward = scores + start, np.zeros(scores.shape)
         for step in range(1, len(scores)):
             forward[step] = np.logaddexp.reduce(forward[step - 1] + moves.T, 1) + scores[step]

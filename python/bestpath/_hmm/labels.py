@@ -5,13 +5,15 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from .._trellis.names import fields_of
+from .._trellis.names import fields_of, is_numbering
 
 Labels: TypeAlias = list[Hashable]
 
 
 def axes_of(value: Any) -> list[Labels | None]:
     """The labels along each axis of a table, a series or a list of them; none for anything else."""
+    if type(value) is np.ndarray:
+        return []
     if hasattr(value, "iloc"):
         return [list(axis) for axis in value.axes]
     if isinstance(value, list | tuple):
@@ -29,11 +31,6 @@ def _columns(table: Any) -> Labels:
     # The `columns` of an Arrow table are its data.
     is_arrow = hasattr(type(table), "column_names")
     return list(table.column_names if is_arrow else getattr(table, "columns", ()))
-
-
-def is_numbering(labels: Labels) -> bool:
-    """Whether these are the numbers from 0, in any order."""
-    return set(labels) == set(range(len(labels)))
 
 
 class Axis:

@@ -11,7 +11,7 @@ from .input import Floats
 from .labels import Axis
 from .moments import Moments
 from .normal import NormalView
-from .parameters import Shape, Values
+from .parameters import Axes, Shape, Values
 
 
 class MixtureView(NormalView):
@@ -33,7 +33,7 @@ class MixtureView(NormalView):
     def emission_shapes(self, states: int, features: int) -> dict[str, Shape]:
         return {**super().emission_shapes(states, features), "w": self.components(states)}
 
-    def emission_axes(self, states: Axis, features: Axis) -> dict[str, tuple[Axis | None, ...]]:
+    def emission_axes(self, states: Axis, features: Axis) -> Axes:
         covariances = {
             "spherical": (states, None),
             "diag": (states, None, features),

@@ -1,20 +1,36 @@
 """What single Gaussians and mixtures of them share."""
 
+import math
 from abc import abstractmethod
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from .._arguments import one_of
-from .._core.hmm import Family, Model
+from .._core.hmm import Family
 from .family import FamilyView
-from .input import Data, Floats
+from .input import Floats
 from .moments import Moments
-from .parameters import Shape, Values
+from .parameters import Parameters, Shape, Values
 from .sampling import choose
 
 COVARIANCE_TYPES = ("spherical", "diag", "full", "tied")
+
+
+def fill_covars(
+    covars: ArrayLike, covariance_type: str = "full", n_components: int = 1, n_features: int = 1
+) -> NDArray[Any]:
+    """A matrix for each state, from covariances in the brief form of their type."""
+    one_of("covariance_type", covariance_type, COVARIANCE_TYPES)
+    brief = np.asarray(covars)
+    if covariance_type == "full":
+        return brief
+    if covariance_type == "tied":
+        return np.repeat(brief[None], n_components, axis=0)
+    if covariance_type == "spherical":
+        brief = np.repeat(brief.reshape(-1, 1), n_features, axis=1)
+    return np.where(np.eye(brief.shape[-1], dtype=bool), brief[:, None, :], 0)
 
 
 class NormalView(FamilyView):
@@ -32,7 +48,7 @@ class NormalView(FamilyView):
     def spread_prior(self, name: str, shape: Shape) -> Floats:
         """A prior for each state and feature. A vector runs along the features, as in hmmlearn,
         unless only the states are that many."""
-        if np.shape(getattr(self.model, name)) == shape[:1] != shape[1:]:
+        if shape[:1] != shape[1:] and np.shape(getattr(self.model, name)) == shape[:1]:
             return np.broadcast_to(self.prior(name, shape[:1])[:, None], shape)
         return self.prior(name, shape)
 
@@ -92,9 +108,7 @@ class NormalView(FamilyView):
                 scatter = (scatter + np.swapaxes(scatter, -1, -2)) / 2
                 counts = np.broadcast_to(counts[..., None], covariances.shape[:-1])
             scatter, counts = (self.for_each_feature(part, features) for part in (scatter, counts))
-            is_own_start = not any(
-                letter in self.model.init_params or self.stored(letter) is None for letter in "mc"
-            )
+            is_own_start = not any(Parameters.is_fresh(self, letter) for letter in "mc")
             prior = scatter, counts, float(self.prior("min_covar", ())), is_mixture, is_own_start
         return Family.gaussian(
             self.model.covariance_type,
@@ -106,14 +120,9 @@ class NormalView(FamilyView):
             prior,
         )
 
-    def survey(self, model: Model, data: Data) -> Floats | None:
-        return model.survey(data)
-
     def free_emission_values(self, states: int, features: int) -> dict[str, int]:
-        sizes = {
-            letter: int(np.prod(shape))
-            for letter, shape in self.emission_shapes(states, features).items()
-        }
+        shapes = self.emission_shapes(states, features)
+        sizes = {letter: math.prod(shape) for letter, shape in shapes.items()}
         if self.has_matrices():
             sizes["c"] = sizes["c"] * (features + 1) // (2 * features)
         if "w" in sizes:

@@ -86,9 +86,9 @@ class _Race(NamedTuple):
         starts, path = self.starts if self.n_iter else 1, None
         if starts > 1 and _has_few_labels(data, states):
             # A few labels say which state is which, but little about what each is like.
-            unlabelled, path = (data[0], data[1], None), np.empty(len(data[0]), np.intp)
+            unlabelled = data[0], data[1], None
             found = self.winner(model, unlabelled, states).model
-            found.decode(unlabelled, "viterbi", path, self.threads)
+            path, _ = found.decode(unlabelled, self.threads, "viterbi")
         models = model.starts(data, self.fresh, starts, self.seed, path, self.threads)
         runs = [Run(start, self.monitor) for start in models]
         cells = len(data[0]) * states
@@ -128,9 +128,8 @@ def _has_few_labels(data: Data, states: int) -> bool:
     return bool(np.bincount(known, minlength=states).min() < _AMPLE_LABELS)
 
 
-def race(view: FamilyView, data: Data, n_iter: int, tick: Tick) -> tuple[Run, Values]:
-    """The run that wins, and the parameters' shapes."""
-    fresh = view.fresh_letters()
+def race(view: FamilyView, data: Data, fresh: str, n_iter: int, tick: Tick) -> tuple[Run, Values]:
+    """The run that wins, of those with new `fresh` parameters, and the parameters' shapes."""
     for letter in fresh:
         view.warn_if_users(letter, view.ATTRIBUTES[letter], view.stored(letter))
     features = view.features_for(data[0], fresh)
@@ -143,8 +142,6 @@ def race(view: FamilyView, data: Data, n_iter: int, tick: Tick) -> tuple[Run, Va
             data[0].size,
             free,
         )
-    if (survey := view.survey(core, data)) is not None:
-        core = core.resolved(survey)
     seed = int.from_bytes(generator(view.model.random_state).bytes(8)) if fresh else 0
     starts = view.model.n_init if list(view.ATTRIBUTES)[2] in fresh else 1
     rules = _Race(

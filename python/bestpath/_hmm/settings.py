@@ -42,7 +42,7 @@ def check(model: Any) -> None:
             raise TypeError(f"{name} must be a string of letters, got {letters!r}")
 
 
-def overrides(model: object, owner: type, *hooks: str) -> bool:
+def overrides(model: object, owner: type, hooks: tuple[str, ...]) -> bool:
     """Whether `model` has other versions of any of these `hooks` than the class `owner`."""
     kind, own = type(model), vars(model)
     for hook in hooks:  # noqa: SIM110 - a generator would slow a short call.

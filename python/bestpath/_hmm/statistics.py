@@ -39,6 +39,7 @@ class Statistics:
     _sums: dict[str, Any] = field(repr=False)
     _model_checksum: int = field(repr=False)
     _shards: int = field(default=1, repr=False)
+    _label_counts: Any = field(default=0, repr=False)
 
     def __add__(self, other: "Statistics") -> Self:
         if not isinstance(other, Statistics):
@@ -51,6 +52,7 @@ class Statistics:
             n_samples=self.n_samples + other.n_samples,
             _sums=_added(self._sums, other._sums),
             _shards=self._shards + other._shards,
+            _label_counts=self._label_counts + other._label_counts,
         )
 
     def __radd__(self, other: int) -> Self:

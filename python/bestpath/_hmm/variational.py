@@ -8,15 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._core.hmm import Family, Model, digamma, ln_gamma
-from . import hooks, settings
+from . import hooks, room, settings
 from .builtin import BuiltinHMM
 from .family import FamilyView
-from .input import Data, Floats, read_lengths
-from .parameters import Shape, Values, parameter
+from .input import Data, Floats
+from .parameters import Shape, Values
 from .pruning import Prunable, prune
 from .race import race
 from .statistics import Sums
-from .training import Tick, climb
+from .training import Tick
 
 # A fit of fewer iterations than the first makes no search for a start. Any other gives Baum-Welch
 # up to the second, since states that have had no time to part would all be merged.
@@ -89,9 +89,7 @@ class VariationalView(FamilyView, Prunable):
 
     def check_one(self, letter: str, name: str, shape: Shape) -> None:
         value: Any = getattr(self.model, name, None)
-        array = parameter(
-            self.model, name, value, shape, lambda: self.axes(self.labelled())[letter][: len(shape)]
-        )
+        array = self.array(letter, name, value, shape)
         if np.shape(value) != shape:
             raise ValueError(f"{name} must have shape {shape}, got {np.shape(value)}")
         if not np.isfinite(array).all():
@@ -106,8 +104,7 @@ class VariationalView(FamilyView, Prunable):
 
     def publish(self, letters: str) -> None:
         for letter in filter(letters.__contains__, self.STEMS):
-            self.store(letter, value := self.estimate(letter))
-            self.model._fitted = {**self.model._fitted, letter: value}
+            self.keep(letter, self.estimate(letter))
 
     def learn(self, stats: dict[str, Any], letters: str) -> None:
         self.set_posteriors(stats, letters)
@@ -132,7 +129,7 @@ class VariationalView(FamilyView, Prunable):
         states = self.model.n_components
         chain_end = states + states**2
         stats = Sums(
-            nobs=1 if data[1] is None else np.count_nonzero(data[1]),
+            nobs=room.sequence_count(data),
             start=sums[:states],
             trans=sums[states:chain_end].reshape(states, states),
         )
@@ -154,18 +151,15 @@ class VariationalView(FamilyView, Prunable):
         """The `sums` of an `expected_family` as those of this view's own family."""
         return sums
 
-    def fresh_letters(self) -> str:
-        if self.model._chooses_what_to_init():
-            needs = self.model._needs_init
-            return "".join(
-                key for key, own in self.STEMS.items() if needs(key, f"{own[0]}_posterior_")
-            )
+    def is_fresh(self, letter: str) -> bool:
+        names = [f"{stem}_posterior_" for stem in self.STEMS[letter]]
+        if self.model._overrides("_needs_init"):
+            return bool(self.model._needs_init(letter, names[0]))
+        is_unset = any(getattr(self.model, name, None) is None for name in names)
+        return letter in self.model.init_params or is_unset
 
-        def is_unset(letter: str) -> bool:
-            names = (f"{stem}_posterior_" for stem in self.STEMS[letter])
-            return any(getattr(self.model, name, None) is None for name in names)
-
-        return "".join(key for key in self.STEMS if key in self.model.init_params or is_unset(key))
+    def roomy_letters(self) -> str:
+        return ""  # The priors leave room.
 
     def start(self, data: Data, n_iter: int, tick: Tick) -> None:
         """Keep the posteriors that are given. The others are those of the statistics of a short
@@ -187,7 +181,7 @@ class VariationalView(FamilyView, Prunable):
         if not fresh:
             return
         searches, is_free = n_iter >= _SEARCHING_ITERATIONS, self.may_sort(data, fresh)
-        run, values = race(self, data, _START_ITERATIONS if searches else 0, tick)
+        run, values = race(self, data, fresh, _START_ITERATIONS if searches else 0, tick)
         self.adopt(run.model.sorted(run.model) if is_free else run.model, values, fresh)
         self.adapt_defaults(data)
         stats = self.expect(self.core(), data)[0]
@@ -214,7 +208,6 @@ class VariationalHMM(BuiltinHMM):
     """
 
     _VIEW: ClassVar[type[VariationalView]]
-    _LEAVES_ROOM = False  # The priors do.
 
     startprob_prior_: Floats
     startprob_posterior_: Floats
@@ -228,7 +221,10 @@ class VariationalHMM(BuiltinHMM):
 
     def _compute_subnorm_log_likelihood(self, X: NDArray[Any]) -> Floats:
         """Hook: each state's log density at each step, as expected under the posteriors."""
-        if [settings.overrides(self, VariationalHMM, hook) for hook in _SCORING] == [False, True]:
+        if [settings.overrides(self, VariationalHMM, (hook,)) for hook in _SCORING] == [
+            False,
+            True,
+        ]:
             with np.errstate(divide="ignore"):
                 return np.log(self._compute_subnorm_likelihood(X))
         return self._expected_scores(X)
@@ -240,18 +236,16 @@ class VariationalHMM(BuiltinHMM):
 
     def _expected_scores(self, X: NDArray[Any]) -> Floats:
         view = self._VIEW(self)
-        rows = view.coded(X)
-        out = np.empty((len(rows), self.n_components))
-        view.expected(*view.expected_family(rows)).scores((rows, None, None), out)
-        return out
+        data = view.coded(X)
+        return view.expected(*view.expected_family(data[0])).scores(data)
 
     def _do_estep(
         self, X: NDArray[Any], lengths: Any, states: Any = None
     ) -> tuple[dict[str, Any], float]:
         view = self._VIEW(self)
-        data = view.coded(X), None if lengths is None else read_lengths(lengths), states
+        data = view.coded(X, lengths, states)
         self._estep_begin()
-        if not settings.overrides(self, VariationalHMM, *_EXPECTING):
+        if not settings.overrides(self, VariationalHMM, _EXPECTING):
             return view.expect(view.expected(*view.expected_family(data[0])), data)
         stats = self._initialize_sufficient_statistics()
         core = view.expected(Family.scored(self.n_components))
@@ -264,19 +258,15 @@ class VariationalHMM(BuiltinHMM):
         self._VIEW(self).learn(stats, self.params)
 
     def _start(self, data: Data, n_iter: int, tick: Tick) -> None:
-        if settings.overrides(self, VariationalHMM, "_check_and_set_n_features"):
+        if self._overrides("_check_and_set_n_features"):
             self._check_and_set_n_features(data[0])
         self._VIEW(self).start(data, n_iter, tick)
 
     def _begin(self, data: Data, n_iter: int, tick: Tick) -> None:
-        if not settings.overrides(self, VariationalHMM, "_init"):
+        if not self._overrides("_init"):
             return super()._begin(data, n_iter, tick)
         self._init(*hooks.observed(self, data))
         view = self._VIEW(self)
         view.check(self.n_features or view.features_for(data[0], ""), "".join(view.STEMS))
         view.publish("".join(view.STEMS))
         return self._check()
-
-    def _train(self, data: Data, tick: Tick) -> None:
-        self._begin(data, self.n_iter, tick)
-        climb(self, (data[0], hooks.lengths_of(data), data[2]), self.monitor_, self.n_iter, tick)

@@ -137,7 +137,7 @@ class VariationalGaussianView(VariationalView, GaussianView):
         model = self.model
         variances = np.diagonal(model.covars_, axis1=1, axis2=2)
         if self.has_floor():
-            model._survey, least = self.survey(self.core(), data), variances.min(axis=0)
+            model._survey, least = self.core().survey(data), variances.min(axis=0)
             least = least[0] if model.covariance_type == "spherical" else least
             model.scale_prior_ = np.minimum(model.scale_prior_, least)
         if "m" in model.init_params and model.means_prior is None and model.beta_prior is None:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._arguments import thread_count
-from . import chain, settings
+from . import settings
 from .input import (
     Data,
     Observations,
@@ -24,15 +24,13 @@ from .input import (
 )
 from .labels import check_columns, check_index, named_features
 from .monitor import ConvergenceMonitor
+from .parameters import Parameters
 
 log = logging.getLogger("bestpath.hmm")
 
 
-class View:
-    """Reads a model's attributes and its input. It holds nothing else, and is made on demand."""
-
-    def __init__(self, model: Any) -> None:
-        self.model = model
+class View(Parameters):
+    """Reads a model's input and settings, as well as its parameters."""
 
     def read(
         self, X: Observations, lengths: ArrayLike | None = None, states: Any = None, fresh: str = ""
@@ -63,9 +61,6 @@ class View:
     def holds_sequences(self, X: Any, fresh: str) -> bool:
         return holds_sequences(X, self.feature_count(fresh))
 
-    def feature_count(self, fresh: str) -> int | None:
-        return getattr(self.model, "n_features", None)
-
     def read_sequence(self, X: Observations) -> NDArray[Any]:
         return read_rows(X)
 
@@ -82,14 +77,13 @@ class View:
         """What the observations stand for, if they are codes."""
         return None
 
-    def fresh_letters(self) -> str:
-        """The letters of the parameters that a fit would initialise."""
-        unset = [
-            key for key, name in chain.ATTRIBUTES.items() if getattr(self.model, name, None) is None
-        ]
-        return "".join(
-            key for key in chain.ATTRIBUTES if key in self.model.init_params or key in unset
-        )
+    def roomy_letters(self) -> str:
+        """The parameters in which a fit that initialised them leaves room for later data."""
+        return "st"
+
+    def label_counts(self, data: Data) -> Any:
+        """For emissions that get room: the symbols with no known state, then with each state."""
+        return 0
 
     def checksum(self) -> int:
         """Tells whether two copies of a model have the same parameters."""
@@ -116,8 +110,7 @@ class View:
         return 1 if data[1] is None and threads is None else thread_count(threads)
 
     def warn_if_users(self, letter: str, name: str, value: Any) -> None:
-        is_fitted = letter in self.model._fitted and chain.is_as_fitted(self.model, letter, value)
-        if value is not None and not is_fitted:
+        if value is not None and not self.is_as_kept(letter, value):
             log.warning(
                 "%s will be overwritten; take %r out of init_params to start from it", name, letter
             )

@@ -21,7 +21,7 @@ class StateNames(NamedTuple):
 
     def after(self, name: str, value: Any) -> "StateNames":
         """These names, or those of `value` if there are none yet."""
-        if self.labels is None and (labels := labels_of(name, value)) and not _are_numbers(labels):
+        if self.labels is None and (labels := labels_of(name, value)) and not is_numbering(labels):
             return StateNames(labels, name)
         return self
 
@@ -30,7 +30,7 @@ class StateNames(NamedTuple):
         labels = labels_of(name, value)
         if labels is None or labels == self.labels:
             return array
-        if _are_numbers(labels) and not (self.labels and _are_numbers(self.labels)):
+        if is_numbering(labels) and not (self.labels and is_numbering(self.labels)):
             wanted: Labels = tuple(range(len(labels)))
         elif self.labels is None:
             return array
@@ -104,8 +104,8 @@ def check_same_index(**series: Any) -> None:
         raise ValueError(f"{', '.join(series)} have different indexes; take them from one frame")
 
 
-def _are_numbers(labels: Labels) -> bool:
-    """Whether the labels are the numbers of the states, in any order."""
+def is_numbering(labels: Sequence[Hashable]) -> bool:
+    """Whether the labels are the numbers from 0, in any order."""
     return set(labels) == set(range(len(labels)))
 
 

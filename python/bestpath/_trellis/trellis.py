@@ -1,12 +1,12 @@
 """Decoding any scores: a network's logits, a pitch tracker's frames, a genome."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, Literal, Self, get_args
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._arguments import one_of, thread_count, whole_number
+from .._arguments import thread_count, whole_number
 from .._core import trellis as _core
 from .._pictures.svg import Picture
 from .._pictures.trellis import check_size, draw_trellis
@@ -30,7 +30,6 @@ from .stream import Stream
 
 Heuristic = Literal["auto", "zero", "emission", "transition+emission"]
 
-_HEURISTICS = get_args(Heuristic)
 _MAX_STATES = 10_000_000
 _MAX_STATES_TO_EXPAND = 16_384
 _MAX_COLUMN = 2**32 - 1
@@ -204,11 +203,8 @@ class Trellis:
         it searches dense trellises of 128 states or more, and runs Viterbi where it can't win.
         Viterbi also takes over where extreme scores blur a search. `stats` says which ran.
         """
-        one_of("heuristic", heuristic, _HEURISTICS)
-        states, score, counts, by_viterbi = self._core.astar(self._read(emissions), heuristic)
-        pushed, expanded, reopened = counts
-        stats = Stats(pushed, expanded, reopened, "viterbi" if by_viterbi else "astar")
-        return Path(states, score, stats)
+        states, score, stats = self._core.astar(self._read(emissions), str(heuristic))
+        return Path(states, score, Stats(*stats))
 
     def nbest(self, emissions: ArrayLike, n: int) -> list[Path]:
         """The `n` best paths, best first, or all of them if there are fewer."""

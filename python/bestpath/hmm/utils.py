@@ -3,10 +3,9 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from .._arguments import one_of
-from .._hmm.normal import COVARIANCE_TYPES
+from .._hmm.normal import fill_covars
 
 __all__ = ["fill_covars", "log_normalize", "normalize"]
 
@@ -24,18 +23,3 @@ def log_normalize(a: NDArray[Any], axis: int | None = None) -> None:
         return
     with np.errstate(under="ignore"):
         a -= np.logaddexp.reduce(a.ravel() if axis is None else a, axis or 0, keepdims=True)
-
-
-def fill_covars(
-    covars: ArrayLike, covariance_type: str = "full", n_components: int = 1, n_features: int = 1
-) -> NDArray[Any]:
-    """A matrix for each state, from covariances in the brief form of their type."""
-    one_of("covariance_type", covariance_type, COVARIANCE_TYPES)
-    brief = np.asarray(covars)
-    if covariance_type == "full":
-        return brief
-    if covariance_type == "tied":
-        return np.repeat(brief[None], n_components, axis=0)
-    if covariance_type == "spherical":
-        brief = np.repeat(brief.reshape(-1, 1), n_features, axis=1)
-    return np.where(np.eye(brief.shape[-1], dtype=bool), brief[:, None, :], 0)

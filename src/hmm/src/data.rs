@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use bestpath_support::interrupt::Pacer;
 use bestpath_support::{Error, Result, invalid};
 
 /// A table with a row a step, read as it is needed so that it is never converted whole.
@@ -15,6 +16,32 @@ pub trait Observations: Sync {
 
     /// Appends the rows of `steps` to `values`.
     fn read(&self, steps: Range<usize>, values: &mut Vec<f64>);
+
+    /// The rows of `steps`, if they need no converting.
+    fn in_place(&self, _steps: Range<usize>) -> Option<&[f64]> {
+        None
+    }
+}
+
+/// Observations that are floats already, in rows of one or more features.
+pub struct Table<'a>(pub &'a [f64], pub usize);
+
+impl Observations for Table<'_> {
+    fn steps(&self) -> usize {
+        self.0.len() / self.1
+    }
+
+    fn features(&self) -> usize {
+        self.1
+    }
+
+    fn read(&self, steps: Range<usize>, values: &mut Vec<f64>) {
+        values.extend(self.in_place(steps).unwrap_or_default());
+    }
+
+    fn in_place(&self, steps: Range<usize>) -> Option<&[f64]> {
+        self.0.get(steps.start * self.1..steps.end * self.1)
+    }
 }
 
 /// Independent sequences laid end to end, and the states known for them.
@@ -55,6 +82,31 @@ impl<'a> Data<'a> {
     /// Of all the sequences together.
     pub fn steps(&self) -> usize {
         self.observations.steps()
+    }
+
+    /// The rows of `steps`: where they lie, or converted into `buffer`.
+    pub(crate) fn rows<'b>(&'b self, steps: Range<usize>, buffer: &'b mut Vec<f64>) -> &'b [f64] {
+        self.observations.in_place(steps.clone()).unwrap_or_else(move || {
+            buffer.clear();
+            self.observations.read(steps, buffer);
+            buffer
+        })
+    }
+
+    /// Gives `visit` each of `blocks` with its rows, every value of which is worth `work`.
+    pub(crate) fn scan(
+        &self,
+        blocks: impl Iterator<Item = Range<usize>>,
+        work: usize,
+        mut visit: impl FnMut(Range<usize>, &[f64]) -> Result<()>,
+    ) -> Result<()> {
+        let (mut buffer, mut pacer) = (Vec::new(), Pacer::default());
+        for steps in blocks {
+            let values = self.rows(steps.clone(), &mut buffer);
+            pacer.spend(values.len() * work)?;
+            visit(steps, values)?;
+        }
+        Ok(())
     }
 
     pub(crate) fn length(&self, sequence: usize) -> usize {

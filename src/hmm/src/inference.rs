@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bestpath_support::{Result, Rng, invalid, memory, parallel};
-use bestpath_trellis::{Decoder, Emissions, ForwardBackward, Heuristic, Path};
+use bestpath_trellis::{Decoder, Emissions, ForwardBackward, Heuristic, Path, first_best};
 
 use crate::learning::SHARD_CELLS;
 use crate::{Data, Model};
@@ -69,7 +69,7 @@ impl Model {
             }),
             Algorithm::Map => self.sum_passes(data, out, threads, |passes, emissions, out| {
                 passes.expect(emissions, |steps, rows| {
-                    let best = rows.chunks_exact(self.states()).map(likeliest);
+                    let best = rows.chunks_exact(self.states()).map(first_best);
                     out[steps].iter_mut().zip(best).for_each(|(state, best)| *state = best);
                 })?;
                 Ok(self.path_score(emissions, out))
@@ -164,9 +164,4 @@ impl Model {
 
 fn cut<'a, T>(rest: &mut &'a mut [T], length: usize) -> &'a mut [T] {
     rest.split_off_mut(..length).expect("the output has room for every step")
-}
-
-/// The first of the largest.
-fn likeliest(row: &[f64]) -> usize {
-    (1..row.len()).fold(0, |best, state| if row[state] > row[best] { state } else { best })
 }

@@ -4,57 +4,44 @@ use bestpath_support::{Result, invalid, memory, parallel};
 use bestpath_trellis::ForwardBackward;
 
 use crate::linalg::add;
-use crate::spacing::{Resolution, Spacing};
+use crate::spacing::{Resolution, Spacing, survey};
 use crate::{Data, Model};
 
 /// Less work than this, in steps times states, is not worth a thread.
 pub(crate) const SHARD_CELLS: usize = 1 << 15;
 
-/// All that an update needs to know of some data. Those of one model add up, sum by sum.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Statistics {
-    /// Of the data, under the model that made the sums.
-    pub log_likelihood: f64,
-    /// Expected starts, expected transitions, and then the family's own sums.
-    pub sums: Vec<f64>,
-}
-
 impl Model {
-    /// The expectation step.
-    pub fn statistics(&self, data: &Data, threads: usize) -> Result<Statistics> {
+    /// The expectation step. Returns the sums that an update needs, which add up from one part of
+    /// the data to another, and the log-likelihood. They are the expected starts, the expected
+    /// transitions, and then the family's own.
+    pub fn statistics(&self, data: &Data, threads: usize) -> Result<(Vec<f64>, f64)> {
         let (states, level) = (self.states(), self.trellis.level());
-        let empty = || {
-            memory::filled(0.0, self.sum_count())
-                .map(|sums| Statistics { log_likelihood: 0.0, sums })
-        };
-        let shards = data.shards(SHARD_CELLS.max(4 * self.sum_count()) / states);
+        let empty = || Ok((memory::filled(0.0, self.sum_count())?, 0.0));
+        let shards = data.shards(SHARD_CELLS.max(4 * self.sum_count()) / states).into_iter();
         let scratch = || (ForwardBackward::new(&self.trellis), Vec::new());
-        let parts =
-            parallel::map(shards.into_iter(), threads, scratch, |(passes, values), shard| {
-                let passes = passes.as_mut().map_err(|error| error.clone())?;
-                let mut part = empty()?;
-                let (starts, rest) = part.sums.split_at_mut(states);
-                let (transitions, emitted) = rest.split_at_mut(states * states);
-                for sequence in shard {
-                    let first = data.sequences[sequence].start;
-                    let expected =
-                        passes.expect(&self.emissions(data, sequence), |steps, posteriors| {
-                            if steps.start == 0 {
-                                add(starts, posteriors);
-                            }
-                            values.clear();
-                            data.observations.read(first + steps.start..first + steps.end, values);
-                            self.family.accumulate(level, values, posteriors, emitted);
-                        });
-                    part.log_likelihood += expected.map_err(data.locate(sequence))?;
-                }
-                passes.take_transitions(transitions);
-                Ok(part)
-            })?;
-        let total = parts.into_iter().reduce(|mut total, part| {
-            total.log_likelihood += part.log_likelihood;
-            add(&mut total.sums, &part.sums);
-            total
+        let parts = parallel::map(shards, threads, scratch, |(passes, buffer), shard| {
+            let passes = passes.as_mut().map_err(|error| error.clone())?;
+            let (mut sums, mut log_likelihood) = empty()?;
+            let (starts, rest) = sums.split_at_mut(states);
+            let (transitions, emitted) = rest.split_at_mut(states * states);
+            for sequence in shard {
+                let first = data.sequences[sequence].start;
+                let expected =
+                    passes.expect(&self.emissions(data, sequence), |steps, posteriors| {
+                        if steps.start == 0 {
+                            add(starts, posteriors);
+                        }
+                        let values = data.rows(first + steps.start..first + steps.end, buffer);
+                        self.family.accumulate(level, values, posteriors, emitted);
+                    });
+                log_likelihood += expected.map_err(data.locate(sequence))?;
+            }
+            passes.take_transitions(transitions);
+            Ok((sums, log_likelihood))
+        })?;
+        let total = parts.into_iter().reduce(|(mut sums, log_likelihood), part| {
+            add(&mut sums, &part.0);
+            (sums, log_likelihood + part.1)
         });
         total.map_or_else(empty, Ok)
     }
@@ -98,8 +85,13 @@ impl Model {
         self.family.spurious_gain(&sums[sums.len() - self.emission_sum_count()..])
     }
 
-    /// The same model, to be learned from data with these `spacings`, which set the floor under its
-    /// variances. The models that follow from it keep them.
+    /// What `data` shows of each feature's spacing, if that sets a floor under any variances.
+    pub fn survey(&self, data: &Data) -> Result<Option<Vec<Spacing>>> {
+        self.family.has_floor().then(|| survey(data)).transpose()
+    }
+
+    /// The same model, to be learned from data with these `spacings`. The models that follow from it
+    /// keep them.
     pub fn resolved(&self, spacings: &[Spacing]) -> Result<Self> {
         if spacings.len() != self.family.features() {
             return Err(invalid!("these statistics come from a model of another shape"));

@@ -4,36 +4,21 @@
 //! and each step of learning returns a new model. The caller runs the loop:
 //!
 //! ```
-//! use std::ops::Range;
 //! use std::sync::Arc;
 //!
-//! use bestpath_hmm::family::Categorical;
-//! use bestpath_hmm::{Algorithm, Data, Distributions, Model, Observations};
-//!
-//! struct Tosses(Vec<f64>);
-//!
-//! impl Observations for Tosses {
-//!     fn steps(&self) -> usize {
-//!         self.0.len()
-//!     }
-//!     fn features(&self) -> usize {
-//!         1
-//!     }
-//!     fn read(&self, steps: Range<usize>, values: &mut Vec<f64>) {
-//!         values.extend(&self.0[steps]);
-//!     }
-//! }
+//! use bestpath_hmm::family::Outcomes;
+//! use bestpath_hmm::{Algorithm, Data, Distributions, Model, Table};
 //!
 //! // Rows of two probabilities, learned under a flat prior.
 //! let rows = |p: &[f64]| Distributions::new("rows", p.to_vec(), 2, Some(vec![1.0; p.len()]));
-//! let coins = Arc::new(Categorical::new(rows(&[0.6, 0.4, 0.4, 0.6])?)?);
+//! let coins = Arc::new(Outcomes::new(rows(&[0.6, 0.4, 0.4, 0.6])?, false)?);
 //! let mut model = Model::new(rows(&[0.5, 0.5])?, rows(&[0.8, 0.2, 0.2, 0.8])?, coins)?;
 //!
-//! let tosses = Tosses(vec![0.0, 0.0, 0.0, 1.0, 1.0, 1.0]);
+//! let tosses = Table(&[0.0, 0.0, 0.0, 1.0, 1.0, 1.0], 1);
 //! let data = Data::new(&tosses, None, None)?;
 //! model.check(&data)?;
 //! for _ in 0..10 {
-//!     model = model.maximized(&model.statistics(&data, 1)?.sums)?;
+//!     model = model.maximized(&model.statistics(&data, 1)?.0)?;
 //! }
 //! let mut path = [0; 6];
 //! model.decode(&data, Algorithm::Viterbi, &mut path, 1)?;
@@ -61,10 +46,9 @@ mod summary;
 #[cfg(test)]
 mod tests;
 
-pub use data::{Data, Observations};
+pub use data::{Data, Observations, Table};
 pub use distributions::Distributions;
 pub use inference::Algorithm;
-pub use learning::Statistics;
 pub use model::Model;
-pub use spacing::{Spacing, survey};
+pub use spacing::Spacing;
 pub use summary::Fresh;

@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use bestpath_support::interrupt::Pacer;
 use bestpath_support::{Result, invalid, memory};
 use bestpath_trellis::{Emissions, Trellis, pieces};
 
@@ -83,19 +82,15 @@ impl Model {
                 states - 1
             ));
         }
-        let (mut values, mut pacer) = (Vec::new(), Pacer::default());
-        for steps in pieces(0..data.steps(), CELLS.div_ceil(expected)) {
-            values.clear();
-            data.observations.read(steps.clone(), &mut values);
-            pacer.spend(values.len())?;
-            if let Some((index, expected)) = self.family.find_invalid(&values) {
-                let (step, value) = (steps.start + index / features, values[index]);
-                let column =
-                    if features > 1 { format!(", {}", index % features) } else { "".into() };
-                return Err(invalid!("X[{step}{column}] is {value}; expected {expected}"));
-            }
-        }
-        Ok(())
+        data.scan(pieces(0..data.steps(), CELLS.div_ceil(expected)), 1, |steps, values| {
+            let Some((index, expected)) = self.family.find_invalid(self.trellis.level(), values)
+            else {
+                return Ok(());
+            };
+            let (step, value) = (steps.start + index / features, values[index]);
+            let column = if features > 1 { format!(", {}", index % features) } else { "".into() };
+            Err(invalid!("X[{step}{column}] is {value}; expected {expected}"))
+        })
     }
 
     /// The same model with its states in rising order of the means that they have in `like`,
@@ -139,14 +134,11 @@ impl Model {
         data: &Data,
         mut visit: impl FnMut(Range<usize>, &[f64]),
     ) -> Result<()> {
-        let (states, mut values, mut pacer) = (self.states(), Vec::new(), Pacer::default());
-        for steps in self.trellis.blocks(0..data.steps()) {
-            values.clear();
-            data.observations.read(steps.clone(), &mut values);
-            pacer.spend(values.len() * states)?;
-            visit(steps.start * states..steps.end * states, &values);
-        }
-        Ok(())
+        let states = self.states();
+        data.scan(self.trellis.blocks(0..data.steps()), states, |steps, values| {
+            visit(steps.start * states..steps.end * states, values);
+            Ok(())
+        })
     }
 
     pub(crate) fn emissions<'a>(&'a self, data: &'a Data, sequence: usize) -> Scores<'a> {
@@ -171,9 +163,12 @@ impl Emissions for Scores<'_> {
         let steps = self.steps.start + steps.start..self.steps.start + steps.end;
         let cells = steps.len() * states;
         buffer.resize(cells, 0.0);
-        self.data.observations.read(steps.clone(), buffer);
-        let (scores, values) = buffer.split_at_mut(cells);
-        self.model.score(values, scores);
+        let in_place = self.data.observations.in_place(steps.clone());
+        if in_place.is_none() {
+            self.data.observations.read(steps.clone(), buffer);
+        }
+        let (scores, converted) = buffer.split_at_mut(cells);
+        self.model.score(in_place.unwrap_or(converted), scores);
         for (step, state) in self.data.labelled(steps.clone()) {
             let row = &mut scores[(step - steps.start) * states..][..states];
             let score = row[state];

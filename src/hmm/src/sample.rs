@@ -8,7 +8,7 @@ use bestpath_trellis::pieces;
 
 use crate::data::Data;
 use crate::model::Model;
-use crate::spacing::{Resolution, survey};
+use crate::spacing::Resolution;
 use crate::summary::{Fresh, Summary};
 
 const SAMPLE_ROWS: usize = 10_000;
@@ -24,11 +24,18 @@ pub(crate) struct Sample<'a> {
 }
 
 impl<'a> Sample<'a> {
-    /// Only as much of a sample as it takes to initialise what is `fresh`.
-    pub(crate) fn new(model: &Model, data: &'a Data, fresh: Fresh, rng: &mut Rng) -> Result<Self> {
+    /// Only as much of a sample as it takes to initialise what is `fresh`. With the features'
+    /// `resolutions`, it looks for wild rows too.
+    pub(crate) fn new(
+        model: &Model,
+        data: &'a Data,
+        fresh: Fresh,
+        resolutions: &[Resolution],
+        rng: &mut Rng,
+    ) -> Result<Self> {
         let features = model.family.features();
         let is_seen = |step: &usize| read(data, *step..step + 1).iter().any(|x| !x.is_nan());
-        let size = if fresh.locations || fresh.covariances { SAMPLE_ROWS } else { 1 };
+        let size = if fresh.needs_rows() { SAMPLE_ROWS } else { 1 };
         let mut steps = choose(0..data.steps(), data.steps(), size, rng);
         steps.retain(is_seen);
         if steps.len() < size.min(data.steps()) / 10 + 1 {
@@ -38,8 +45,6 @@ impl<'a> Sample<'a> {
         if steps.is_empty() {
             return Err(invalid!("X has no observations to fit"));
         }
-        let has_scale = size > 1 && model.family.has_distance();
-        let resolutions = if has_scale { Resolution::of(&survey(data)?) } else { Vec::new() };
         let (mut summary, mut pacer) = (Summary::default(), Pacer::default());
         let mut rows = Vec::new();
         steps.iter().for_each(|&step| data.observations.read(step..step + 1, &mut rows));
@@ -50,7 +55,7 @@ impl<'a> Sample<'a> {
         }
         let labelled = vec![Vec::new(); model.states()];
         let mut sample = Self { data, summary, steps, labelled };
-        if has_scale {
+        if !resolutions.is_empty() {
             sample.add_wild_steps()?;
         }
         let place = |&step: &usize| (sample.filled(step..step + 1), step);
@@ -69,13 +74,12 @@ impl<'a> Sample<'a> {
 
     /// One wild row can decide a fit, so a sample must not pass them all by.
     fn add_wild_steps(&mut self) -> Result<()> {
-        let (mut wild, mut pacer) = (Vec::new(), Pacer::default());
-        for steps in pieces(0..self.data.steps(), 256) {
-            let values = read(self.data, steps.clone());
-            pacer.spend(values.len())?;
+        let mut wild = Vec::new();
+        self.data.scan(pieces(0..self.data.steps(), 256), 1, |steps, values| {
             let rows = steps.zip(values.chunks_exact(self.summary.features()));
             wild.extend(rows.filter(|(_, row)| self.summary.is_wild(row)).map(|(step, _)| step));
-        }
+            Ok(())
+        })?;
         self.steps.extend(wild.iter().step_by(wild.len().div_ceil(SAMPLE_ROWS / 100).max(1)));
         self.steps.sort_unstable();
         self.steps.dedup();

@@ -5,7 +5,6 @@
 //! however distant the others are.
 
 use bestpath_support::Result;
-use bestpath_support::interrupt::Pacer;
 use bestpath_trellis::pieces;
 use bytemuck::{Pod, Zeroable};
 
@@ -42,22 +41,21 @@ pub struct Spacing {
 }
 
 /// The spacing of each feature of `data`.
-pub fn survey(data: &Data) -> Result<Vec<Spacing>> {
+pub(crate) fn survey(data: &Data) -> Result<Vec<Spacing>> {
     let features = data.observations.features();
     let (mut spacings, mut recent) = (vec![Spacing::NONE; features], Vec::new());
-    let (mut values, mut pacer) = (Vec::new(), Pacer::default());
-    for sequence in &data.sequences {
-        recent.clear();
-        recent.resize(features, (f64::NAN, false));
-        for steps in pieces(sequence.clone(), 256) {
-            values.clear();
-            data.observations.read(steps, &mut values);
-            pacer.spend(values.len())?;
-            for (feature, (spacing, recent)) in spacings.iter_mut().zip(&mut recent).enumerate() {
-                *recent = spacing.scan(values[feature..].iter().step_by(features), *recent);
-            }
+    let blocks = data.sequences.iter().flat_map(|steps| pieces(steps.clone(), 256));
+    let mut starts = data.sequences.iter().map(|steps| steps.start).peekable();
+    data.scan(blocks, 1, |steps, values| {
+        while starts.next_if_eq(&steps.start).is_some() {
+            recent.clear();
+            recent.resize(features, (f64::NAN, false));
         }
-    }
+        for (feature, (spacing, recent)) in spacings.iter_mut().zip(&mut recent).enumerate() {
+            *recent = spacing.scan(&values[feature..], features, *recent);
+        }
+        Ok(())
+    })?;
     Ok(spacings)
 }
 
@@ -85,32 +83,41 @@ impl Spacing {
         self.highest_rest = self.highest_rest.max(other.highest_rest);
     }
 
-    /// Reads on from the `last` value, which may have been a repeat, and returns the same two facts.
-    fn scan<'a>(
+    /// Reads every `stride`th of `values`, on from the `last` one, which may have been a repeat.
+    /// Returns the same two facts.
+    fn scan(
         &mut self,
-        values: impl Iterator<Item = &'a f64>,
+        values: &[f64],
+        stride: usize,
         (mut last, mut was_repeat): (f64, bool),
     ) -> (f64, bool) {
-        let (mut changes, mut change_bits) = (0_u32, 0_u64);
-        let (mut least_change, mut reach) = (self.least_change, self.reach());
-        for &value in values {
-            let (change, size) = ((value - last).abs(), value.abs());
-            // Most real numbers show nothing new.
-            let is_usual = change >= least_change && size > reach && change > ROUNDING * size;
-            if !is_usual || was_repeat {
-                if value.is_nan() {
-                    continue;
-                }
-                was_repeat = self.note(value, last, was_repeat);
-                (least_change, reach) = (self.least_change, self.reach());
-                if was_repeat || last.is_nan() {
-                    last = value;
-                    continue;
-                }
-            }
+        let (mut at, mut changes, mut change_bits) = (0, 0_u32, 0_u64);
+        let mut count = |change: f64| {
             changes += 1;
             change_bits += change.to_bits() >> DROPPED_BITS;
-            last = value;
+        };
+        loop {
+            // Most real numbers show nothing new, and pass through a loop that calls nothing.
+            let (least_change, reach) = (self.least_change, self.reach());
+            while let Some(&value) = values.get(at).filter(|_| !was_repeat) {
+                let (change, size) = ((value - last).abs(), value.abs());
+                if !(change >= least_change && size > reach && change > ROUNDING * size) {
+                    break;
+                }
+                count(change);
+                (at, last) = (at + stride, value);
+            }
+            let Some(&value) = values.get(at) else { break };
+            at += stride;
+            if last.is_nan() && value.abs() > reach {
+                last = value;
+            } else if !value.is_nan() {
+                was_repeat = self.note(value, last, was_repeat);
+                if !(was_repeat || last.is_nan()) {
+                    count((value - last).abs());
+                }
+                last = value;
+            }
         }
         self.changes += f64::from(changes);
         self.change_bits += change_bits as f64;
@@ -118,7 +125,7 @@ impl Spacing {
     }
 
     /// Takes in a `value` that follows `last`, and tells whether it is a repeat.
-    #[cold]
+    #[inline(never)]
     fn note(&mut self, value: f64, last: f64, was_repeat: bool) -> bool {
         let (change, is_repeat) = ((value - last).abs(), is_same(value, last));
         if !is_repeat {
@@ -225,7 +232,7 @@ mod tests {
 
     fn spacing(values: &[f64]) -> Spacing {
         let mut spacing = Spacing::NONE;
-        spacing.scan(values.iter(), (f64::NAN, false));
+        spacing.scan(values, 1, (f64::NAN, false));
         spacing
     }
 

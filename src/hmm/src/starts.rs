@@ -7,7 +7,7 @@ use crate::kmeans::{self, Effort};
 use crate::model::Model;
 use crate::sample::Sample;
 use crate::splits;
-use crate::summary::{Fresh, Summary};
+use crate::summary::{Fresh, Seed, Summary};
 
 impl Sample<'_> {
     /// The `attempt`th start. They take turns at the ways in which states differ: by value, by
@@ -123,7 +123,9 @@ impl Sample<'_> {
                 true => model.transitions.with_weights(transition)?,
                 false => model.transitions.clone(),
             },
-            model.family.initialized(&self.summary, &groups, fresh, rng)?,
+            model
+                .family
+                .initialized(Seed { summary: &self.summary, groups: &groups, fresh }, rng)?,
         )
     }
 

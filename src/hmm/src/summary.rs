@@ -17,6 +17,22 @@ pub struct Fresh {
     pub weights: bool,
 }
 
+impl Fresh {
+    /// Whether any is made from the observations.
+    pub(crate) fn needs_rows(self) -> bool {
+        self.locations || self.covariances
+    }
+}
+
+/// What a family's starting values are made from.
+#[derive(Clone, Copy)]
+pub struct Seed<'a> {
+    pub(crate) summary: &'a Summary,
+    /// For each state, one or more rows that it should be like.
+    pub(crate) groups: &'a [Vec<f64>],
+    pub(crate) fresh: Fresh,
+}
+
 /// Some rows of the data, and what each feature is like. A *wild* row has a value so far from the
 /// bulk of the data that it would swamp a mean or a variance.
 #[derive(Default)]

@@ -4,23 +4,7 @@ use bestpath_support::Rng;
 use fearless_simd::Level;
 
 use crate::family::{CovariancePrior, Family, Gaussians, Layout, MeanPrior, Priors, Shape};
-use crate::{Data, Distributions, Model, Observations};
-
-struct Table(Vec<f64>, usize);
-
-impl Observations for Table {
-    fn steps(&self) -> usize {
-        self.0.len() / self.1
-    }
-
-    fn features(&self) -> usize {
-        self.1
-    }
-
-    fn read(&self, steps: std::ops::Range<usize>, values: &mut Vec<f64>) {
-        values.extend(&self.0[steps.start * self.1..steps.end * self.1]);
-    }
-}
+use crate::{Data, Distributions, Model, Table};
 
 fn uniform(rows: usize, width: usize) -> Distributions {
     let (values, flat) = (vec![1.0 / width as f64; rows * width], vec![1.0; rows * width]);
@@ -91,15 +75,16 @@ fn baum_welch_climbs_and_ignores_the_thread_count() {
     for (shape, mixes) in [(Shape::Spherical, 1), (Shape::Diagonal, 2), (Shape::Full, 2)] {
         let family = gaussians(shape, mixes, 2, &random(9 * mixes * 2, 0.0, &mut rng));
         let mut model = Model::new(uniform(1, 9), uniform(9, 9), family).unwrap();
-        let table = Table(random(2 * 8000, 0.1, &mut rng), 2);
+        let values = random(2 * 8000, 0.1, &mut rng);
+        let table = Table(&values, 2);
         let data = Data::new(&table, Some(&[100; 80]), None).unwrap();
         let mut before = f64::NEG_INFINITY;
         for _ in 0..3 {
             let statistics = model.statistics(&data, 1).unwrap();
             assert_eq!(model.statistics(&data, 3).as_ref(), Ok(&statistics));
-            assert!(statistics.log_likelihood > before);
-            before = statistics.log_likelihood;
-            model = model.maximized(&statistics.sums).unwrap();
+            assert!(statistics.1 > before);
+            before = statistics.1;
+            model = model.maximized(&statistics.0).unwrap();
         }
     }
 }

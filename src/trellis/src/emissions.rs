@@ -99,9 +99,9 @@ impl Emissions for Matrix<'_, f32> {
 
 /// Reads blocks of emissions for a pass over a trellis, refusing bad scores and heeding Ctrl-C.
 #[derive(Debug)]
-pub struct Reader<'t> {
+pub(crate) struct Reader<'t> {
     trellis: &'t Trellis,
-    pub(crate) buffer: Vec<f64>,
+    buffer: Vec<f64>,
     pacer: Pacer,
     /// The length that the sequence may reach, if that is more than its source knows.
     horizon: usize,
@@ -111,7 +111,7 @@ pub struct Reader<'t> {
 
 impl<'t> Reader<'t> {
     /// For sequences whose whole length is known.
-    pub fn new(trellis: &'t Trellis) -> Self {
+    pub(crate) fn new(trellis: &'t Trellis) -> Self {
         Self::with_horizon(trellis, 0)
     }
 
@@ -120,12 +120,12 @@ impl<'t> Reader<'t> {
     }
 
     /// The scores of `steps`, none of them NaN or so high that a path's sum could reach `+inf`.
-    pub fn read<'a>(
+    pub(crate) fn read<'a>(
         &'a mut self,
         emissions: &'a dyn Emissions,
         steps: Range<usize>,
     ) -> Result<&'a [f64]> {
-        self.read_after(emissions, steps, |_| {})
+        self.read_after(emissions, steps, |_| Ok(()))
     }
 
     /// [`Reader::read`], with the scores shown to `work` before they are checked. Work that waits
@@ -135,28 +135,26 @@ impl<'t> Reader<'t> {
         &'a mut self,
         emissions: &'a dyn Emissions,
         steps: Range<usize>,
-        work: impl FnOnce(&[f64]),
+        work: impl FnOnce(&[f64]) -> Result<()>,
     ) -> Result<&'a [f64]> {
         let states = self.trellis.states();
         self.pace(steps.len())?;
-        let Some(ceiling) = self.ceiling(emissions.steps()) else {
-            return Err(refusal("a transition, start or end score", self.trellis.highest_score()));
-        };
+        let (ceiling, highest) =
+            (ceiling(emissions.steps().max(self.horizon)), self.trellis.extent.highest);
+        if highest > ceiling {
+            return Err(refusal("a transition, start or end score", highest));
+        }
         let block = emissions.block(steps.clone(), &mut self.buffer);
         if block.len() != steps.len() * states {
             return Err(invalid!("emissions must have a score for each of {states} states"));
         }
-        work(block);
-        let extent = Extent::of(self.trellis.level(), block);
-        self.seen = self.seen.and(extent);
-        match first_above(extent, block, ceiling) {
-            None => Ok(block),
-            Some(place) => {
-                let step = emissions.position(steps.start + place / states);
-                let column = emissions.column(place % states);
-                Err(refusal(&format!("emissions[{step}, {column}]"), block[place]))
-            }
-        }
+        work(block)?;
+        let place = |cell: usize| {
+            let step = emissions.position(steps.start + cell / states);
+            format!("emissions[{step}, {}]", emissions.column(cell % states))
+        };
+        self.seen = self.seen.and(Extent::checked(self.trellis.level(), block, ceiling, place)?);
+        Ok(block)
     }
 
     /// Accounts for the work of some steps, and now and then looks for Ctrl-C.
@@ -164,14 +162,13 @@ impl<'t> Reader<'t> {
     pub(crate) fn pace(&mut self, steps: usize) -> Result<()> {
         self.pacer.spend(steps * self.trellis.transitions().size())
     }
+}
 
-    /// The highest score that a sequence of `steps` may hold, unless the trellis itself passes it.
-    #[inline]
-    pub(crate) fn ceiling(&self, steps: usize) -> Option<f64> {
-        // A path adds up 2T + 1 scores; the other factor of two is room for A*'s estimates.
-        let ceiling = f64::MAX / 4.0 / (steps.max(self.horizon) + 1) as f64;
-        (self.trellis.highest_score() <= ceiling).then_some(ceiling)
-    }
+/// The highest score that a sequence of `steps` may hold.
+#[inline]
+pub(crate) fn ceiling(steps: usize) -> f64 {
+    // A path adds up 2T + 1 scores; the other factor of two is room for A*'s estimates.
+    f64::MAX / 4.0 / (steps + 1) as f64
 }
 
 /// Splits `steps` into ranges of `size`, the last of which may be shorter.
@@ -183,18 +180,9 @@ pub fn pieces(
     steps.clone().step_by(size).map(move |first| first..steps.end.min(first + size))
 }
 
-/// The place of the first score that is NaN or above `ceiling`, given the scores' extent.
-#[inline]
-pub(crate) fn first_above(extent: Extent, scores: &[f64], ceiling: f64) -> Option<usize> {
-    if extent.highest <= ceiling {
-        return None;
-    }
-    scores.iter().position(|&score| score.is_nan() || score > ceiling)
-}
-
 /// Why the score at `place` can't be used.
 #[cold]
-pub(crate) fn refusal(place: &str, score: f64) -> Error {
+pub fn refusal(place: &str, score: f64) -> Error {
     if score.is_finite() {
         invalid!("{place} is {score:e}, so high that the score of a path could overflow")
     } else {

@@ -31,10 +31,11 @@ mod viterbi;
 
 pub use astar::{Heuristic, Outcome};
 pub use bestpath_search::Stats;
-pub use emissions::{Emissions, Matrix, Reader, pieces};
-pub use forward_backward::{Expectations, ForwardBackward, Vector};
+pub use emissions::{Emissions, Matrix, pieces, refusal};
+pub use extremes::exact_sum;
+pub use forward_backward::{Aligned, Expectations, ForwardBackward, Vector};
 pub use kernel::LazyTrellis;
-pub use simd::{available as simd_levels, level as simd_level, simd_name};
+pub use simd::{available as simd_levels, first_best, level as simd_level, simd_name};
 pub use transitions::{Dense, Sparse, Transitions};
 pub use trellis::{Path, Trellis};
 pub use varying::{Steps, Varying};

@@ -7,7 +7,7 @@ use bestpath_support::{Result, invalid, memory};
 use crate::astar::check_nodes;
 use crate::emissions::{Emissions, Reader};
 use crate::extremes::{Front, Sum};
-use crate::table::Table;
+use crate::table::{LINE, Table};
 use crate::transitions::visit_allowed;
 use crate::{Path, Trellis};
 
@@ -23,26 +23,26 @@ impl Trellis {
             return (0..n.min(1)).map(|_| self.viterbi(emissions)).collect();
         }
         check_nodes("nbest", steps.saturating_mul(self.states()))?;
-        let graph = Backwards { trellis: self, scores: self.score_table(emissions)?, steps };
-        check_path_count(&graph, |node| graph.score(node) > f64::NEG_INFINITY, steps, n)?;
-
-        let (mut paths, trusted) = graph.ranked(emissions, n, |node| graph.score(node))?;
-        if !trusted {
-            let sums = self.sum_table(emissions)?;
-            let sum = |node| {
-                graph.cell(node).map_or_else(Sum::default, |(step, state)| {
-                    sums[step * self.states() + state].clone()
-                })
-            };
-            paths = graph.ranked(emissions, n, sum)?.0;
+        let (table, graph) =
+            (self.score_table(emissions)?, Backwards(Grid { trellis: self, steps }));
+        graph.check_path_count(table.values(), n)?;
+        let mut paths = graph.ranked(n, |cell| table.values()[cell])?;
+        if !self.rescore(emissions, &mut paths)? {
+            let (sums, stride) = (self.sum_table(emissions)?, table.stride());
+            paths = graph
+                .ranked(n, |cell| sums[cell / stride * self.states() + cell % stride].clone())?;
+            self.rescore(emissions, &mut paths)?;
         }
         paths.retain(|path| path.score > f64::NEG_INFINITY);
-        if paths.is_empty() {
-            return Err(self.no_path(emissions));
-        }
-        // Paths that tie but for rounding may have come in either order.
-        paths.sort_by(|a, b| b.score.partial_cmp(&a.score).expect("scores are not NaN"));
-        Ok(paths)
+        if paths.is_empty() { Err(self.no_path(emissions)) } else { Ok(paths) }
+    }
+
+    /// Sorts the paths by their scores, and says whether floats were enough to find them.
+    fn rescore(&self, emissions: &dyn Emissions, paths: &mut [Path]) -> Result<bool> {
+        let states = memory::collect(paths.iter().map(|path| &path.states[..]))?;
+        let (scores, trusted) = self.score_paths(emissions, &states)?;
+        sort_by_scores(paths, scores);
+        Ok(trusted)
     }
 
     /// [`Trellis::score_table`] in exact sums. Each step's count only by their differences.
@@ -64,112 +64,136 @@ impl Trellis {
     }
 }
 
-/// The trellis from its end to its start. Node `n` is the `n`th cell of the table from the back.
-///
-/// Emissions count towards a node's estimate instead of the arcs. The choices at a node then have
-/// the very sums that Viterbi compared, and so its ties.
-struct Backwards<'t> {
+/// Gives the paths their `scores`. Those that tie but for rounding may have come in either order.
+pub(crate) fn sort_by_scores(paths: &mut [Path], scores: impl IntoIterator<Item = f64>) {
+    paths.iter_mut().zip(scores).for_each(|(path, score)| path.score = score);
+    paths.sort_by(|a, b| b.score.partial_cmp(&a.score).expect("scores are not NaN"));
+}
+
+/// The cells of a table with a row for each step, and the moves between them.
+pub(crate) trait Cells {
+    fn steps(&self) -> usize;
+
+    /// Where a step's row begins, or for [`Self::steps`], where the last ends.
+    fn first(&self, step: usize) -> usize;
+
+    fn step_of(&self, cell: usize) -> usize;
+
+    fn end(&self) -> &[f64];
+
+    /// Visits `(from, score)` for each allowed way into a state of any step but the first.
+    fn ways_into(&self, step: usize, state: usize, visit: impl FnMut(usize, f64));
+}
+
+/// The cells of [`Trellis::score_table`].
+struct Grid<'t> {
     trellis: &'t Trellis,
-    scores: Table,
     steps: usize,
 }
 
-impl Backwards<'_> {
-    fn cells(&self) -> usize {
-        self.steps * self.scores.stride()
+impl Cells for Grid<'_> {
+    fn steps(&self) -> usize {
+        self.steps
     }
 
-    /// The step and state of a node, unless it stands for the start.
-    fn cell(&self, node: usize) -> Option<(usize, usize)> {
-        let stride = self.scores.stride();
-        self.cells().checked_sub(node).map(|cell| (cell / stride, cell % stride))
+    fn first(&self, step: usize) -> usize {
+        step * self.trellis.states().next_multiple_of(LINE)
     }
 
-    /// The `n` best paths, given the best `score` from the start to each node, and whether floats
-    /// are enough to rank them.
-    fn ranked<S: Score>(
-        &self,
-        emissions: &dyn Emissions,
-        n: usize,
-        score: impl Fn(usize) -> S,
-    ) -> Result<(Vec<Path>, bool)> {
-        let mut paths = Vec::new();
-        for found in RankedPaths::new(self, score).take(n) {
-            memory::push(&mut paths, self.path(found?.nodes))?;
-        }
-        let states = memory::collect(paths.iter().map(|path| &path.states[..]))?;
-        let (scores, trusted) = self.trellis.score_paths(emissions, &states)?;
-        paths.iter_mut().zip(scores).for_each(|(path, score)| path.score = score);
-        Ok((paths, trusted))
+    fn step_of(&self, cell: usize) -> usize {
+        cell / self.first(1)
     }
 
-    /// The best score from the start to a node; 0 for the start itself.
-    fn score(&self, node: usize) -> f64 {
-        self.cells().checked_sub(node).map_or(0.0, |cell| self.scores.values()[cell])
+    fn end(&self) -> &[f64] {
+        self.trellis.end()
     }
 
-    /// Turns nodes into states in place, without the two nodes that stand for the end and the start.
-    fn path(&self, mut nodes: Vec<usize>) -> Path {
-        nodes.pop();
-        nodes.reverse();
-        nodes.pop();
-        nodes.iter_mut().for_each(|node| *node = (self.cells() - *node) % self.scores.stride());
-        Path { states: nodes, score: 0.0 }
+    fn ways_into(&self, _: usize, state: usize, visit: impl FnMut(usize, f64)) {
+        self.trellis.transitions().arcs_to(state, visit);
     }
 }
 
-impl Graph for Backwards<'_> {
+/// The cells from the last to the first, between a node for the end and one for the start.
+///
+/// Emissions count towards a node's estimate instead of the arcs. The choices at a node then have
+/// the very sums that Viterbi compared, and so its ties.
+pub(crate) struct Backwards<C>(pub(crate) C);
+
+impl<C: Cells> Backwards<C> {
+    fn cells(&self) -> usize {
+        self.0.first(self.0.steps())
+    }
+
+    /// The `n` best paths without their scores, given the best `score` of reaching each cell.
+    pub(crate) fn ranked<S: Score>(
+        &self,
+        n: usize,
+        score: impl Fn(usize) -> S,
+    ) -> Result<Vec<Path>> {
+        let (mut paths, cells) = (Vec::new(), self.cells());
+        let estimate = |node| cells.checked_sub(node).map_or_else(S::default, &score);
+        for found in RankedPaths::new(self, estimate).take(n) {
+            let mut states = found?.nodes;
+            states.pop();
+            states.reverse();
+            states.pop();
+            for (step, node) in states.iter_mut().enumerate() {
+                *node = cells - *node - self.0.first(step);
+            }
+            memory::push(&mut paths, Path { states, score: 0.0 })?;
+        }
+        Ok(paths)
+    }
+
+    /// Refuses an `n` past the limit, if that many paths run through cells with finite `scores`.
+    /// It counts the paths' beginnings, which only grow in number as they grow in length.
+    pub(crate) fn check_path_count(&self, scores: &[f64], n: usize) -> Result<()> {
+        let (steps, cells) = (self.0.steps(), self.cells());
+        let limit = (MAX_PATH_STEPS / steps).clamp(1, MAX_PATHS);
+        if n <= limit {
+            return Ok(());
+        }
+        let mut arrivals = memory::filled(0_u32, self.node_count())?;
+        let (mut paths, mut pacer) = (1, Pacer::default());
+        arrivals[0] = 1;
+        for node in 0..=cells {
+            let (here, mut arcs) = (arrivals[node], 0);
+            if here == 0 {
+                continue;
+            }
+            paths -= here as usize;
+            self.arcs_from(node, |to, _| {
+                arcs += 1;
+                if to > cells || scores[cells - to] > f64::NEG_INFINITY {
+                    arrivals[to] += here;
+                    paths += here as usize;
+                }
+            });
+            if paths > limit {
+                return Err(invalid!("n is {n}, but the limit for {steps} steps is {limit} paths"));
+            }
+            pacer.spend(arcs)?;
+        }
+        Ok(())
+    }
+}
+
+impl<C: Cells> Graph for Backwards<C> {
     fn node_count(&self) -> usize {
         self.cells() + 2
     }
 
     fn arcs_from(&self, node: usize, mut visit: impl FnMut(usize, f64)) {
-        let (cell, stride) = (self.cells() - node, self.scores.stride());
-        let (step, state) = (cell / stride, cell % stride);
+        let cell = self.cells() - node;
+        let step = self.0.step_of(cell);
         if step == 0 {
             return visit(self.cells() + 1, 0.0);
         }
-        let first_of_step_before = self.cells() - (step - 1) * stride;
+        let first_of_step_before = self.cells() - self.0.first(step - 1);
         let visit = |from, score| visit(first_of_step_before - from, score);
         match node {
-            0 => visit_allowed(self.trellis.end(), visit),
-            _ => self.trellis.transitions().arcs_to(state, visit),
+            0 => visit_allowed(self.0.end(), visit),
+            _ => self.0.ways_into(step, cell - self.0.first(step), visit),
         }
     }
-}
-
-/// Refuses an `n` past the limit, if `graph` has that many paths through the nodes that `lead_on`.
-/// It counts the paths' beginnings, which only grow in number as they grow in length.
-pub(crate) fn check_path_count(
-    graph: &impl Graph,
-    lead_on: impl Fn(usize) -> bool,
-    steps: usize,
-    n: usize,
-) -> Result<()> {
-    let limit = (MAX_PATH_STEPS / steps).clamp(1, MAX_PATHS);
-    if n <= limit {
-        return Ok(());
-    }
-    let mut arrivals = memory::filled(0_u32, graph.node_count())?;
-    let (mut paths, mut pacer) = (1, Pacer::default());
-    arrivals[0] = 1;
-    for node in 0..graph.node_count() - 1 {
-        let (here, mut arcs) = (arrivals[node], 0);
-        if here == 0 {
-            continue;
-        }
-        paths -= here as usize;
-        graph.arcs_from(node, |to, _| {
-            arcs += 1;
-            if lead_on(to) {
-                arrivals[to] += here;
-                paths += here as usize;
-            }
-        });
-        if paths > limit {
-            return Err(invalid!("n is {n}, but the limit for {steps} steps is {limit} paths"));
-        }
-        pacer.spend(arcs)?;
-    }
-    Ok(())
 }

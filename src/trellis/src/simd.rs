@@ -147,6 +147,12 @@ pub(crate) fn choose<S: Simd>(simd: S, row: &[f64], low: f64, high: f64, places:
     }
 }
 
+/// The lowest place at which `values`, of which there must be one, are highest.
+#[inline]
+pub fn first_best<T: PartialOrd>(values: &[T]) -> usize {
+    (1..values.len()).fold(0, |best, place| if values[place] > values[best] { place } else { best })
+}
+
 /// The highest of some scores, none of them NaN; `-inf` if there are none.
 #[inline(always)]
 pub(crate) fn highest(scores: &[f64]) -> f64 {

@@ -61,7 +61,7 @@ impl Transitions {
         match self {
             Self::Dense(dense) => dense.row(from)[to],
             Self::Sparse(sparse) => {
-                let (targets, scores) = sparse.outgoing(from);
+                let (targets, scores) = sparse.outgoing.of(from);
                 targets.binary_search(&(to as u32)).map_or(f64::NEG_INFINITY, |arc| scores[arc])
             }
         }
@@ -72,7 +72,7 @@ impl Transitions {
     pub fn arcs_from(&self, from: usize, visit: impl FnMut(usize, f64)) {
         match self {
             Self::Dense(dense) => visit_allowed(dense.row(from), visit),
-            Self::Sparse(sparse) => visit_listed(sparse.outgoing(from), visit),
+            Self::Sparse(sparse) => visit_listed(sparse.outgoing.of(from), visit),
         }
     }
 
@@ -81,7 +81,7 @@ impl Transitions {
     pub fn arcs_to(&self, to: usize, visit: impl FnMut(usize, f64)) {
         match self {
             Self::Dense(dense) => visit_allowed(dense.column(to), visit),
-            Self::Sparse(sparse) => visit_listed(sparse.incoming(to), visit),
+            Self::Sparse(sparse) => visit_listed(sparse.incoming.of(to), visit),
         }
     }
 
@@ -156,26 +156,12 @@ impl Dense {
 #[derive(Debug, Clone)]
 pub struct Sparse {
     outgoing: Adjacency,
-    incoming: Adjacency,
-}
-
-impl Sparse {
-    /// The states that follow a state, in rising order, and the scores of moving to them.
-    #[inline]
-    pub fn outgoing(&self, from: usize) -> (&[u32], &[f64]) {
-        self.outgoing.of(from)
-    }
-
-    /// The states that precede a state, in rising order, and the scores of moving from them.
-    #[inline]
-    pub fn incoming(&self, to: usize) -> (&[u32], &[f64]) {
-        self.incoming.of(to)
-    }
+    pub(crate) incoming: Adjacency,
 }
 
 /// Compressed sparse rows.
 #[derive(Debug, Clone)]
-struct Adjacency {
+pub(crate) struct Adjacency {
     starts: Vec<usize>,
     neighbours: Vec<u32>,
     scores: Vec<f64>,
@@ -197,8 +183,9 @@ impl Adjacency {
         Ok(Self { starts, neighbours, scores })
     }
 
+    /// A state's neighbours, in rising order, and the scores of the arcs to or from them.
     #[inline]
-    fn of(&self, state: usize) -> (&[u32], &[f64]) {
+    pub(crate) fn of(&self, state: usize) -> (&[u32], &[f64]) {
         let arcs = self.starts[state]..self.starts[state + 1];
         (&self.neighbours[arcs.clone()], &self.scores[arcs])
     }

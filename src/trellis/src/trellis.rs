@@ -7,7 +7,7 @@ use fearless_simd::Level;
 use once_cell::race::OnceBox;
 
 use crate::astar::TransitionBounds;
-use crate::emissions::{first_above, pieces, refusal};
+use crate::emissions::{pieces, refusal};
 use crate::extremes::Extent;
 use crate::forward_backward::Weights;
 use crate::kernel::Kernel;
@@ -57,11 +57,8 @@ impl Trellis {
         if states.checked_mul(states) != Some(transitions.len()) {
             return Err(invalid!("transitions must have {states} x {states} scores"));
         }
-        let moves = Extent::of(simd::level()?, transitions);
-        if let Some(cell) = first_above(moves, transitions, f64::MAX) {
-            let place = format!("transitions[{}, {}]", cell / states, cell % states);
-            return Err(refusal(&place, transitions[cell]));
-        }
+        let place = |cell| format!("transitions[{}, {}]", cell / states, cell % states);
+        let moves = Extent::checked(simd::level()?, transitions, f64::MAX, place)?;
         let stored = Transitions::from_matrix(states, transitions)?;
         Self::assemble(states, stored, moves, [start, end])
     }
@@ -91,23 +88,9 @@ impl Trellis {
         states: usize,
         transitions: Transitions,
         moves: Extent,
-        [start, end]: [Option<&[f64]>; 2],
+        given: [Option<&[f64]>; 2],
     ) -> Result<Self> {
-        let level = simd::level()?;
-        let mut boundaries = Table::new(2, states)?;
-        for (row, (name, given)) in [("start", start), ("end", end)].into_iter().enumerate() {
-            let row = &mut boundaries.row_mut(row)[..states];
-            match given {
-                None => row.fill(0.0),
-                Some(scores) if scores.len() == states => row.copy_from_slice(scores),
-                Some(scores) => {
-                    return Err(invalid!("{name} has {} scores; expected {states}", scores.len()));
-                }
-            }
-            if let Some(state) = first_above(Extent::of(level, row), row, f64::MAX) {
-                return Err(refusal(&format!("{name}[{state}]"), row[state]));
-            }
-        }
+        let (level, boundaries) = (simd::level()?, boundaries(states, given)?);
         Ok(Self {
             states,
             moves,
@@ -169,12 +152,7 @@ impl Trellis {
         self.level
     }
 
-    #[inline]
-    pub(crate) fn highest_score(&self) -> f64 {
-        self.extent.highest
-    }
-
-    /// Splits steps into the blocks that a pass should ask a [`crate::Reader`] for.
+    /// Splits steps into the blocks that a pass should read at once.
     #[inline]
     pub fn blocks(
         &self,
@@ -182,6 +160,32 @@ impl Trellis {
     ) -> impl DoubleEndedIterator<Item = Range<usize>> + use<> {
         pieces(steps, (BLOCK_SCORES / self.states).max(1))
     }
+}
+
+/// Two rows: the `given` start and end scores, checked.
+pub(crate) fn boundaries(states: usize, given: [Option<&[f64]>; 2]) -> Result<Table> {
+    let mut table = Table::new(2, states)?;
+    for (row, name) in ["start", "end"].into_iter().enumerate() {
+        copy_boundary(name, given[row], f64::MAX, &mut table.row_mut(row)[..states])?;
+    }
+    Ok(table)
+}
+
+/// Fills `row` with the `given` start or end scores, which may not pass `ceiling`, or with zeros.
+pub(crate) fn copy_boundary(
+    name: &str,
+    given: Option<&[f64]>,
+    ceiling: f64,
+    row: &mut [f64],
+) -> Result<Extent> {
+    match given {
+        None => row.fill(0.0),
+        Some(scores) if scores.len() == row.len() => row.copy_from_slice(scores),
+        Some(scores) => {
+            return Err(invalid!("{name} has {} scores; expected {}", scores.len(), row.len()));
+        }
+    }
+    Extent::checked(simd::level()?, row, ceiling, |state| format!("{name}[{state}]"))
 }
 
 fn check_states(states: usize) -> Result<()> {

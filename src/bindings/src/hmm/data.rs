@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use bestpath_hmm::{Data, Model, Observations};
+use bestpath_hmm::{Data, Model, Observations, Table};
 use bestpath_support::Result;
 use numpy::ndarray::{ArrayView2, Axis, Slice};
 use numpy::prelude::*;
-use numpy::{PyArray2, PyReadonlyArray1, PyUntypedArray};
+use numpy::{Element, PyArray2, PyReadonlyArray1, PyUntypedArray};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
@@ -21,6 +21,12 @@ pub struct Input<'py>(
 );
 
 struct View<'a, T>(ArrayView2<'a, T>);
+
+fn view<'a, T: Element>(array: &'a Bound<'_, PyUntypedArray>) -> Option<ArrayView2<'a, T>> {
+    let array = array.cast::<PyArray2<T>>().ok().filter(|array| array.is_aligned())?;
+    // SAFETY: as for `Floats::view`.
+    Some(unsafe { array.as_array() })
+}
 
 macro_rules! observations_of {
     ($($number:ty)*) => {
@@ -46,8 +52,13 @@ macro_rules! observations_of {
             array: &Bound<'_, PyUntypedArray>,
             work: impl FnOnce(&dyn Observations) -> PyResult<R>,
         ) -> PyResult<R> {
-            $(if let Ok(array) = array.cast::<PyArray2<$number>>() {
-                return work(&View(array.try_readonly()?.as_array()));
+            if let Some(view) = view::<f64>(array).filter(|view| view.ncols() > 0)
+                && let Some(values) = view.to_slice()
+            {
+                return work(&Table(values, view.ncols()));
+            }
+            $(if let Some(view) = view::<$number>(array) {
+                return work(&View(view));
             })*
             Err(PyTypeError::new_err("X must be a 2-D array of numbers"))
         }
@@ -56,7 +67,15 @@ macro_rules! observations_of {
 
 observations_of!(f64 i64 f32 i32 u8 i8 i16 u16 u32 u64);
 
-impl Input<'_> {
+impl<'py> Input<'py> {
+    pub fn py(&self) -> Python<'py> {
+        self.0.py()
+    }
+
+    pub fn steps(&self) -> usize {
+        self.0.shape().first().copied().unwrap_or(0)
+    }
+
     /// Checks the data against `model` and runs `work` on it, without the GIL.
     pub fn run<R: Send>(
         &self,

@@ -2,13 +2,15 @@ use std::sync::Arc;
 
 use bestpath_hmm::Distributions;
 use bestpath_hmm::family::{
-    self, Categorical, CovariancePrior, GammaPrior, Gaussians, Layout, MeanPrior, Multinomial,
-    Poisson, Priors, Scored, Shape,
+    self, CovariancePrior, GammaPrior, Gaussians, Layout, MeanPrior, Outcomes, Poisson, Priors,
+    Scored, Shape,
 };
 use bestpath_support::memory;
 use bytemuck::cast_slice;
-use numpy::PyReadonlyArrayDyn;
+use numpy::prelude::*;
+use numpy::{PyArrayDyn, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
+use pyo3::types::PyList;
 use twox_hash::XxHash3_64;
 
 use crate::errors::OrRaise;
@@ -18,7 +20,11 @@ pub type Values<'py> = PyReadonlyArrayDyn<'py, f64>;
 
 /// Row-major, whatever the strides.
 pub fn flat(values: &Values) -> PyResult<Vec<f64>> {
-    memory::collect(values.as_array().iter().copied()).or_raise()
+    let array = values.as_array();
+    match array.as_slice() {
+        Some(values) => memory::collect(values.iter().copied()).or_raise(),
+        None => memory::collect(array.iter().copied()).or_raise(),
+    }
 }
 
 /// An attribute's name, its probabilities, and their prior if they are learned.
@@ -33,17 +39,18 @@ impl NamedRows<'_> {
     }
 }
 
-/// A hash of the arrays, which tells whether any has changed without keeping a copy.
+/// A hash of the arrays, which tells whether any has changed without keeping a copy. `None` unless
+/// all are plain, contiguous arrays of floats.
 #[pyfunction]
-pub fn fingerprint(arrays: Vec<Values>) -> PyResult<u64> {
-    arrays.iter().try_fold(0, |hash, values| {
-        let array = values.as_array();
-        let hash = XxHash3_64::oneshot_with_seed(hash, cast_slice(array.shape()));
-        let hash = XxHash3_64::oneshot_with_seed(hash, cast_slice(array.strides()));
-        Ok(match array.as_slice_memory_order() {
-            Some(values) => XxHash3_64::oneshot_with_seed(hash, cast_slice(values)),
-            None => XxHash3_64::oneshot_with_seed(hash, cast_slice(&flat(values)?)),
-        })
+pub fn fingerprint(arrays: &Bound<'_, PyList>) -> Option<u64> {
+    arrays.iter().try_fold(0, |hash, array| {
+        let array =
+            array.cast_exact::<PyArrayDyn<f64>>().ok().filter(|array| array.is_aligned())?;
+        // SAFETY: the array is aligned, and no Python code runs while it is read.
+        let values = unsafe { array.as_slice() }.ok()?;
+        let parts: [&[u8]; 3] =
+            [cast_slice(array.shape()), cast_slice(array.strides()), cast_slice(values)];
+        Some(parts.into_iter().fold(hash, XxHash3_64::oneshot_with_seed))
     })
 }
 
@@ -63,18 +70,13 @@ impl Family {
     }
 
     #[staticmethod]
-    fn categorical(probabilities: NamedRows) -> PyResult<Self> {
-        Ok(Self(Arc::new(Categorical::new(probabilities.checked()?).or_raise()?)))
+    fn outcomes(probabilities: NamedRows, are_counted: bool) -> PyResult<Self> {
+        Ok(Self(Arc::new(Outcomes::new(probabilities.checked()?, are_counted).or_raise()?)))
     }
 
     #[staticmethod]
     fn categorical_from_logs(logs: Values) -> PyResult<Self> {
-        Ok(Self(Arc::new(Categorical::from_logs(&flat(&logs)?, width(&logs).max(1)).or_raise()?)))
-    }
-
-    #[staticmethod]
-    fn multinomial(probabilities: NamedRows) -> PyResult<Self> {
-        Ok(Self(Arc::new(Multinomial::new(probabilities.checked()?).or_raise()?)))
+        Ok(Self(Arc::new(Outcomes::from_logs(&flat(&logs)?, width(&logs).max(1)).or_raise()?)))
     }
 
     #[staticmethod]

@@ -1,19 +1,19 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use bestpath_hmm::{Algorithm, Fresh, Spacing};
+use bestpath_hmm::{Algorithm, Data, Fresh, Spacing};
+use bestpath_support::Result;
 use bestpath_support::interrupt::{self, Signal};
+use bytemuck::cast_slice_mut;
 use numpy::prelude::*;
-use numpy::{PyArray1, PyArray2, PyReadonlyArray1, PyReadonlyArray2};
+use numpy::{PyArray1, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 
 use super::data::Input;
 use super::family::{Family, NamedRows, Values, flat};
 use crate::errors::OrRaise;
 use crate::gil::detach;
-use crate::trellis::states_array;
-
-type Vector<'py, T> = Bound<'py, PyArray1<T>>;
+use crate::trellis::results::{Blank, Found, Matrix, Vector, ranked};
 
 fn spacings(survey: &PyReadonlyArray1<f64>) -> PyResult<Vec<Spacing>> {
     Ok(bytemuck::pod_collect_to_vec(survey.as_slice()?))
@@ -57,6 +57,18 @@ fn until<R>(stop: Option<&Stop>, work: impl FnOnce() -> R) -> R {
 #[pyclass(frozen, module = "bestpath._core.hmm")]
 pub struct Model(bestpath_hmm::Model);
 
+impl Model {
+    /// A row of states for each step of `data`, which `work` writes, and what it returns.
+    fn table<'py, R: Send>(
+        &self,
+        data: &Input<'py>,
+        work: impl FnOnce(&Data, &mut [f64]) -> Result<R> + Send,
+    ) -> PyResult<(Matrix<'py, f64>, R)> {
+        let fill = |out: &mut [f64]| data.run(&self.0, |data| work(data, out));
+        Blank::Anything.array(data.py(), (data.steps(), self.0.states()), fill)
+    }
+}
+
 #[pymethods]
 impl Model {
     #[new]
@@ -97,90 +109,78 @@ impl Model {
         data.run(&self.0, |_| Ok(()))
     }
 
-    fn scores(&self, data: Input, out: &Bound<'_, PyArray2<f64>>) -> PyResult<()> {
-        let mut out = out.try_readwrite()?;
-        let out = out.as_slice_mut()?;
-        data.run(&self.0, |data| self.0.scores(data, out))
+    fn scores<'py>(&self, data: Input<'py>) -> PyResult<Matrix<'py, f64>> {
+        Ok(self.table(&data, |data, out| self.0.scores(data, out))?.0)
     }
 
     fn log_likelihood(&self, data: Input, threads: usize) -> PyResult<f64> {
         data.run(&self.0, |data| self.0.log_likelihood(data, threads))
     }
 
-    /// Fills `out` with the smoothed or else the filtered state probabilities.
-    fn probabilities(
+    fn posteriors<'py>(
         &self,
-        data: Input,
-        smooth: bool,
-        out: &Bound<'_, PyArray2<f64>>,
+        data: Input<'py>,
         threads: usize,
-    ) -> PyResult<f64> {
-        let mut out = out.try_readwrite()?;
-        let out = out.as_slice_mut()?;
-        let pass =
-            if smooth { bestpath_hmm::Model::posteriors } else { bestpath_hmm::Model::filter };
-        data.run(&self.0, |data| pass(&self.0, data, out, threads))
+    ) -> PyResult<(Matrix<'py, f64>, f64)> {
+        self.table(&data, |data, out| self.0.posteriors(data, out, threads))
     }
 
-    fn decode(
+    fn filter<'py>(&self, data: Input<'py>, threads: usize) -> PyResult<Matrix<'py, f64>> {
+        Ok(self.table(&data, |data, out| self.0.filter(data, out, threads))?.0)
+    }
+
+    fn decode<'py>(
         &self,
-        data: Input,
-        algorithm: &str,
-        out: &Vector<'_, isize>,
+        data: Input<'py>,
         threads: usize,
-    ) -> PyResult<f64> {
+        algorithm: &str,
+    ) -> PyResult<Found<'py>> {
         let algorithm = match algorithm {
             "astar" => Algorithm::AStar,
             "map" => Algorithm::Map,
             _ => Algorithm::Viterbi,
         };
-        let mut out = out.try_readwrite()?;
-        let out = bytemuck::cast_slice_mut(out.as_slice_mut()?);
-        data.run(&self.0, |data| self.0.decode(data, algorithm, out, threads))
+        Blank::Anything.array(data.py(), data.steps(), |out| {
+            data.run(&self.0, |data| self.0.decode(data, algorithm, cast_slice_mut(out), threads))
+        })
     }
 
-    fn sample_states(
+    fn sample_states<'py>(
         &self,
-        data: Input,
-        seed: u64,
-        out: &Bound<'_, PyArray2<isize>>,
-    ) -> PyResult<()> {
-        let mut out = out.try_readwrite()?;
-        let out = bytemuck::cast_slice_mut(out.as_slice_mut()?);
-        data.run(&self.0, |data| self.0.sample_states(data, seed, out))
-    }
-
-    fn nbest<'py>(
-        &self,
-        py: Python<'py>,
-        data: Input,
+        data: Input<'py>,
         n: usize,
-    ) -> PyResult<Vec<(Vector<'py, isize>, f64)>> {
-        let paths = data.run(&self.0, |data| self.0.nbest(data, n))?;
-        Ok(paths.into_iter().map(|path| (states_array(py, path.states), path.score)).collect())
+        seed: u64,
+    ) -> PyResult<Matrix<'py, isize>> {
+        let fill = |out: &mut [isize]| {
+            data.run(&self.0, |data| self.0.sample_states(data, seed, cast_slice_mut(out)))
+        };
+        Ok(Blank::Anything.array(data.py(), (n, data.steps()), fill)?.0)
+    }
+
+    fn nbest<'py>(&self, data: Input<'py>, n: usize) -> PyResult<Vec<Found<'py>>> {
+        Ok(ranked(data.py(), data.run(&self.0, |data| self.0.nbest(data, n))?))
     }
 
     /// The sums and log-likelihood of data that has been checked.
     fn statistics<'py>(
         &self,
-        py: Python<'py>,
-        data: Input,
+        data: Input<'py>,
         threads: usize,
         stop: Option<&Stop>,
     ) -> PyResult<(Vector<'py, f64>, f64)> {
-        let found = data.run_unchecked(|data| until(stop, || self.0.statistics(data, threads)))?;
-        Ok((found.sums.into_pyarray(py), found.log_likelihood))
+        let (sums, log_likelihood) =
+            data.run_unchecked(|data| until(stop, || self.0.statistics(data, threads)))?;
+        Ok((sums.into_pyarray(data.py()), log_likelihood))
     }
 
+    /// The posteriors, the log-likelihood and the expected transitions.
     fn expectations<'py>(
         &self,
-        data: Input,
-        posteriors: &Bound<'py, PyArray2<f64>>,
-    ) -> PyResult<(f64, Vector<'py, f64>)> {
-        let mut out = posteriors.try_readwrite()?;
-        let out = out.as_slice_mut()?;
-        let (log_likelihood, moves) = data.run(&self.0, |data| self.0.expectations(data, out))?;
-        Ok((log_likelihood, moves.into_pyarray(posteriors.py())))
+        data: Input<'py>,
+    ) -> PyResult<(Matrix<'py, f64>, f64, Vector<'py, f64>)> {
+        let (posteriors, (log_likelihood, moves)) =
+            self.table(&data, |data, out| self.0.expectations(data, out))?;
+        Ok((posteriors, log_likelihood, moves.into_pyarray(data.py())))
     }
 
     fn accumulate<'py>(
@@ -202,9 +202,9 @@ impl Model {
     }
 
     /// What the data shows of each feature's spacing, for `resolved`.
-    fn survey<'py>(&self, py: Python<'py>, data: Input) -> PyResult<Vector<'py, f64>> {
-        let spacings = data.run(&self.0, bestpath_hmm::survey)?;
-        Ok(PyArray1::from_slice(py, bytemuck::cast_slice(&spacings)))
+    fn survey<'py>(&self, data: Input<'py>) -> PyResult<Option<Vector<'py, f64>>> {
+        let spacings = data.run(&self.0, |data| self.0.survey(data))?;
+        Ok(spacings.map(|found| PyArray1::from_slice(data.py(), bytemuck::cast_slice(&found))))
     }
 
     fn resolved(&self, survey: PyReadonlyArray1<f64>) -> PyResult<Self> {

@@ -1,6 +1,7 @@
 //! `bestpath._core.trellis`: decoding scores that the user brings.
 
 mod batch;
+pub mod results;
 pub mod scores;
 mod stream;
 mod sums;
@@ -9,26 +10,28 @@ mod varying;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use bestpath_support::memory;
+use bestpath_support::{Result, memory};
 use bestpath_trellis::{Emissions, LazyTrellis, Outcome, Stats, Transitions};
-use bytemuck::{cast_slice_mut, cast_vec};
+use bytemuck::cast_slice_mut;
 use numpy::ndarray::Dimension;
 use numpy::prelude::*;
-use numpy::{Ix2, PyArray1, PyArray2, PyReadonlyArray1, PyReadonlyArray2};
+use numpy::{Ix2, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
 use crate::errors::OrRaise;
 use crate::gil::detach;
 use batch::Batch;
-use scores::{Columns, Floats, new_array};
+use results::{Blank, Found, Matrix, Vector, ranked, states_array};
+use scores::{Columns, Floats, Scores};
 
 /// Below this many transitions a call takes microseconds, and getting the GIL back might take
 /// milliseconds.
 const BRIEF_WORK: usize = 1 << 14;
 
-type Vector<'py, T> = Bound<'py, PyArray1<T>>;
 type Arcs<'py> = (Vector<'py, isize>, Vector<'py, isize>, Vector<'py, f64>);
+/// The fields of Python's `Stats`.
+type Work = (u64, u64, u64, &'static str);
 type Boundary<'py> = Option<PyReadonlyArray1<'py, f64>>;
 
 #[pyclass(frozen, module = "bestpath._core.trellis")]
@@ -64,6 +67,17 @@ impl Trellis {
 
     fn emissions<'py, D: Dimension>(&self, value: &Bound<'py, PyAny>) -> PyResult<Floats<'py, D>> {
         self.ready(value).ok_or_else(|| PyTypeError::new_err("emissions must be converted first"))
+    }
+
+    /// Runs `work` on one sequence, without the GIL.
+    fn run<T: Send>(
+        &self,
+        emissions: &Bound<'_, PyAny>,
+        work: impl FnOnce(&bestpath_trellis::Trellis, &Scores) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        let floats = self.emissions::<Ix2>(emissions)?;
+        let scores = floats.view().scores(self.columns());
+        detach(emissions.py(), || work(self.inner.whole()?, &scores))
     }
 }
 
@@ -135,10 +149,10 @@ impl Trellis {
     }
 
     /// The transitions, if they are stored as a matrix.
-    fn matrix<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray2<f64>>>> {
+    fn matrix<'py>(&self, py: Python<'py>) -> PyResult<Option<Matrix<'py, f64>>> {
         let Transitions::Dense(dense) = self.whole()?.transitions() else { return Ok(None) };
         let states = self.inner.states();
-        let (matrix, ()) = new_array(py, (states, states), |cells| {
+        let (matrix, ()) = Blank::Anything.array(py, (states, states), |cells| {
             let rows = cells.chunks_exact_mut(states).enumerate();
             rows.for_each(|(from, row)| row.copy_from_slice(dense.row(from)));
             Ok(())
@@ -157,18 +171,16 @@ impl Trellis {
     }
 
     /// `None` unless it takes the emissions: asking first would slow a short call.
-    fn viterbi<'py>(
-        &self,
-        emissions: &Bound<'py, PyAny>,
-    ) -> PyResult<Option<(Vector<'py, isize>, f64)>> {
+    fn viterbi<'py>(&self, emissions: &Bound<'py, PyAny>) -> PyResult<Option<Found<'py>>> {
         let Some(floats) = self.ready::<Ix2>(emissions) else { return Ok(None) };
         let (py, scores) = (emissions.py(), floats.view().scores(self.columns()));
         let brief = scores.steps().saturating_mul(self.states().pow(2)) < BRIEF_WORK;
-        new_array(py, scores.steps(), |states| {
-            let mut decode = || self.inner.viterbi(&scores, cast_slice_mut(states));
-            if brief { decode().or_raise() } else { detach(py, decode) }
-        })
-        .map(Some)
+        Blank::Anything
+            .array(py, scores.steps(), |states| {
+                let mut decode = || self.inner.viterbi(&scores, cast_slice_mut(states));
+                if brief { decode().or_raise() } else { detach(py, decode) }
+            })
+            .map(Some)
     }
 
     fn viterbi_batch<'py>(
@@ -178,17 +190,20 @@ impl Trellis {
         threads: usize,
     ) -> PyResult<(Vector<'py, isize>, Vector<'py, f64>)> {
         let starts = batch.starts()?;
-        let (states, (scores, ())) = new_array(py, starts.last(), |states| {
-            new_array(py, batch.shape().0, |scores| {
-                let states = cast_slice_mut(states);
-                batch.with_sequences(self, |sequences| {
-                    let sequence = |index| sequences.get(index);
-                    detach(py, || {
-                        self.inner.whole()?.viterbi_batch(sequence, starts, states, scores, threads)
+        let (states, (scores, ())) =
+            Blank::Anything.array(py, starts[starts.len() - 1], |states| {
+                Blank::Anything.array(py, batch.shape().0, |scores| {
+                    let states = cast_slice_mut(states);
+                    batch.with_sequences(self, |sequences| {
+                        let sequence = |index| sequences.get(index);
+                        detach(py, || {
+                            self.inner
+                                .whole()?
+                                .viterbi_batch(sequence, starts, states, scores, threads)
+                        })
                     })
                 })
-            })
-        })?;
+            })?;
         Ok((states, scores))
     }
 
@@ -196,13 +211,11 @@ impl Trellis {
         &self,
         emissions: &Bound<'py, PyAny>,
         heuristic: &str,
-    ) -> PyResult<(Vector<'py, isize>, f64, [u64; 3], bool)> {
-        let (py, floats) = (emissions.py(), self.emissions::<Ix2>(emissions)?);
-        let scores = floats.view().scores(self.columns());
-        let Outcome { path, stats, by_viterbi } =
-            detach(py, || self.inner.whole()?.astar(&scores, heuristic.parse()?))?;
-        let Stats { pushed, expanded, reopened } = stats;
-        Ok((states_array(py, path.states), path.score, [pushed, expanded, reopened], by_viterbi))
+    ) -> PyResult<(Vector<'py, isize>, f64, Work)> {
+        let Outcome { path, stats: Stats { pushed, expanded, reopened }, by_viterbi } =
+            self.run(emissions, |trellis, scores| trellis.astar(scores, heuristic.parse()?))?;
+        let stats = (pushed, expanded, reopened, if by_viterbi { "viterbi" } else { "astar" });
+        Ok((states_array(emissions.py(), path.states), path.score, stats))
     }
 
     fn expanded_nodes(
@@ -210,26 +223,15 @@ impl Trellis {
         emissions: &Bound<'_, PyAny>,
         heuristic: &str,
     ) -> PyResult<Vec<(usize, usize)>> {
-        let floats = self.emissions::<Ix2>(emissions)?;
-        let scores = floats.view().scores(self.columns());
-        detach(emissions.py(), || self.inner.whole()?.expanded_nodes(&scores, heuristic.parse()?))
+        self.run(emissions, |trellis, scores| trellis.expanded_nodes(scores, heuristic.parse()?))
     }
 
     fn estimates(&self, emissions: &Bound<'_, PyAny>, heuristic: &str) -> PyResult<Vec<f64>> {
-        let floats = self.emissions::<Ix2>(emissions)?;
-        let scores = floats.view().scores(self.columns());
-        detach(emissions.py(), || self.inner.whole()?.estimates(&scores, heuristic.parse()?))
+        self.run(emissions, |trellis, scores| trellis.estimates(scores, heuristic.parse()?))
     }
 
-    fn nbest<'py>(
-        &self,
-        emissions: &Bound<'py, PyAny>,
-        n: usize,
-    ) -> PyResult<Vec<(Vector<'py, isize>, f64)>> {
-        let (py, floats) = (emissions.py(), self.emissions::<Ix2>(emissions)?);
-        let scores = floats.view().scores(self.columns());
-        let paths = detach(py, || self.inner.whole()?.nbest(&scores, n))?;
-        Ok(paths.into_iter().map(|path| (states_array(py, path.states), path.score)).collect())
+    fn nbest<'py>(&self, emissions: &Bound<'py, PyAny>, n: usize) -> PyResult<Vec<Found<'py>>> {
+        Ok(ranked(emissions.py(), self.run(emissions, |trellis, scores| trellis.nbest(scores, n))?))
     }
 
     fn stream(this: Py<Self>) -> PyResult<stream::Stream> {
@@ -239,11 +241,6 @@ impl Trellis {
 
 fn as_slice<'a>(scores: &'a Boundary<'_>) -> PyResult<Option<&'a [f64]>> {
     Ok(scores.as_ref().map(PyReadonlyArray1::as_slice).transpose()?)
-}
-
-/// States as NumPy's index type, without a copy.
-pub fn states_array(py: Python<'_>, states: Vec<usize>) -> Vector<'_, isize> {
-    cast_vec(states).into_pyarray(py)
 }
 
 #[pyfunction]

@@ -5,10 +5,9 @@ use std::ops::Range;
 use bestpath_trellis::{Emissions, Matrix};
 use numpy::ndarray::{ArrayView, ArrayView2, ArrayViewMut1, Axis, Dimension, Ix2, Ix3};
 use numpy::prelude::*;
-use numpy::{Element, PyArray, PyUntypedArray};
+use numpy::{PyArray, PyUntypedArray};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 
 /// An aligned array of floats, whose last axis is the states.
 pub enum Floats<'py, D> {
@@ -163,19 +162,4 @@ fn gather<T: Copy + Into<f64>>(
             }
         }
     }
-}
-
-/// A new array of zeros, filled in by `fill`. NumPy allocates it, so that running out of memory
-/// is a `MemoryError`.
-pub fn new_array<'py, T: Element, D: Dimension, R>(
-    py: Python<'py>,
-    shape: impl IntoPyObject<'py>,
-    fill: impl FnOnce(&mut [T]) -> PyResult<R>,
-) -> PyResult<(Bound<'py, PyArray<T, D>>, R)> {
-    static ZEROS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    let zeros = ZEROS.import(py, "numpy", "zeros")?.call1((shape, T::get_dtype(py)))?;
-    let array = zeros.cast_into::<PyArray<T, D>>()?;
-    // SAFETY: nothing else has seen the array yet.
-    let filled = fill(unsafe { array.as_slice_mut() }?)?;
-    Ok((array, filled))
 }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use numpy::Ix2;
 use pyo3::prelude::*;
 
-use super::{Trellis, Vector, states_array};
+use super::Trellis;
+use super::results::{Found, Vector, states_array};
 use crate::gil::detach;
 
 #[pyclass(module = "bestpath._core.trellis")]
@@ -34,7 +35,7 @@ impl Stream {
         Ok(states_array(py, detach(py, || self.inner.push(&scores))?))
     }
 
-    fn finish<'py>(&mut self, py: Python<'py>) -> PyResult<(Vector<'py, isize>, f64)> {
+    fn finish<'py>(&mut self, py: Python<'py>) -> PyResult<Found<'py>> {
         let rest = detach(py, || self.inner.finish())?;
         Ok((states_array(py, rest.states), rest.score))
     }

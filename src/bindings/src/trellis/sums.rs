@@ -1,24 +1,22 @@
 //! The sums over all paths of a trellis.
 
 use bestpath_support::Rng;
-use bestpath_trellis::{Emissions, Expectations, ForwardBackward};
+use bestpath_trellis::{Expectations, ForwardBackward};
 use bytemuck::cast_slice_mut;
 use numpy::prelude::*;
-use numpy::{Ix2, PyArray2, PyArray3, PyReadonlyArray1};
+use numpy::{PyArray3, PyReadonlyArray1};
 use pyo3::prelude::*;
 
+use super::Trellis;
 use super::batch::Batch;
-use super::scores::new_array;
-use super::{Trellis, Vector};
+use super::results::{Blank, Matrix, Vector};
 use crate::gil::detach;
 
 type Expected<'py> = (Bound<'py, PyArray3<f64>>, [Vector<'py, f64>; 4]);
 
 #[pyfunction]
 fn log_likelihood(trellis: &Trellis, emissions: &Bound<'_, PyAny>) -> PyResult<f64> {
-    let floats = trellis.emissions::<Ix2>(emissions)?;
-    let scores = floats.view().scores(trellis.columns());
-    detach(emissions.py(), || trellis.inner.whole()?.log_likelihood(&scores))
+    trellis.run(emissions, |trellis, scores| trellis.log_likelihood(scores))
 }
 
 /// Each state's probability at each step, given all the steps or only those `so_far`.
@@ -27,14 +25,14 @@ fn posteriors<'py>(
     trellis: &Trellis,
     emissions: &Bound<'py, PyAny>,
     so_far: bool,
-) -> PyResult<Bound<'py, PyArray2<f64>>> {
-    let (py, floats) = (emissions.py(), trellis.emissions::<Ix2>(emissions)?);
-    let scores = floats.view().scores(trellis.columns());
-    let pass = if so_far { ForwardBackward::filter } else { ForwardBackward::posteriors };
+) -> PyResult<Matrix<'py, f64>> {
     let fill = |out: &mut [f64]| {
-        detach(py, || pass(&mut ForwardBackward::new(trellis.inner.whole()?)?, &scores, out))
+        trellis.run(emissions, |trellis, scores| {
+            let mut passes = ForwardBackward::new(trellis)?;
+            if so_far { passes.filter(scores, out) } else { passes.posteriors(scores, out) }
+        })
     };
-    Ok(new_array(py, (scores.steps(), trellis.states()), fill)?.0)
+    Ok(Blank::Anything.array(emissions.py(), (emissions.len()?, trellis.states()), fill)?.0)
 }
 
 #[pyfunction]
@@ -43,14 +41,17 @@ fn sample<'py>(
     emissions: &Bound<'py, PyAny>,
     n: usize,
     seed: u64,
-) -> PyResult<Bound<'py, PyArray2<isize>>> {
-    let (py, floats) = (emissions.py(), trellis.emissions::<Ix2>(emissions)?);
-    let (scores, rng) = (floats.view().scores(trellis.columns()), &mut Rng::new(seed));
+) -> PyResult<Matrix<'py, isize>> {
     let fill = |paths: &mut [isize]| {
-        let paths = cast_slice_mut(paths);
-        detach(py, || ForwardBackward::new(trellis.inner.whole()?)?.sample(&scores, rng, paths))
+        trellis.run(emissions, |trellis, scores| {
+            ForwardBackward::new(trellis)?.sample(
+                scores,
+                &mut Rng::new(seed),
+                cast_slice_mut(paths),
+            )
+        })
     };
-    Ok(new_array(py, (n, scores.steps()), fill)?.0)
+    Ok(Blank::Anything.array(emissions.py(), (n, emissions.len()?), fill)?.0)
 }
 
 /// The posteriors, then the log-likelihoods, the moves, the start and the end. The moves are those
@@ -64,15 +65,16 @@ fn expectations<'py>(
     threads: usize,
 ) -> PyResult<Expected<'py>> {
     let (py, states, weights) = (weights.py(), trellis.states(), weights.as_slice()?);
-    let (posteriors, found) = new_array(py, (weights.len(), batch.shape().1, states), |out| {
-        batch.with_sequences(trellis, |sequences| {
-            let sequence = |index| sequences.get(index);
-            detach(py, || trellis.inner.whole()?.expectations(sequence, weights, out, threads))
-        })
-    })?;
+    let (posteriors, found) =
+        Blank::Zeros.array(py, (weights.len(), batch.shape().1, states), |out| {
+            batch.with_sequences(trellis, |sequences| {
+                let sequence = |index| sequences.get(index);
+                detach(py, || trellis.inner.whole()?.expectations(sequence, weights, out, threads))
+            })
+        })?;
     let Expectations { log_likelihoods, start, end, moves } = found;
     let size = arcs.as_ref().map_or(states * states, |[sources, _]| sources.len());
-    let (counts, ()) = new_array(py, size, |counts| {
+    let (counts, ()) = Blank::Zeros.array(py, size, |counts| {
         let Some([sources, targets]) = &arcs else {
             let cell = |from, to| from as usize * states + to as usize;
             moves.iter().for_each(|&(from, to, count)| counts[cell(from, to)] = count);

@@ -3,13 +3,13 @@
 use bestpath_support::{Result, Rng};
 use bestpath_trellis::{Emissions, Steps};
 use bytemuck::cast_slice_mut;
-use numpy::{Ix2, Ix3, PyArray2, PyReadonlyArray1};
+use numpy::{Ix2, Ix3, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
-use super::scores::{Floats, Scores, View, new_array};
-use super::{Vector, states_array};
+use super::results::{Blank, Found, Matrix, Vector, ranked, states_array};
+use super::scores::{Floats, Scores, View};
 use crate::gil::detach;
 
 /// The shape of each matrix in a list, or `None` if Python has yet to convert some of them.
@@ -87,11 +87,7 @@ impl Steps for Sequence<'_> {
         self.firsts.len() - 1
     }
 
-    fn states(&self, step: usize) -> usize {
-        self.firsts[step + 1] - self.firsts[step]
-    }
-
-    fn emissions<'a>(&'a self, step: usize, _: &'a mut Vec<f64>) -> &'a [f64] {
+    fn emissions(&self, step: usize) -> &[f64] {
         &self.emissions[self.firsts[step]..self.firsts[step + 1]]
     }
 
@@ -109,9 +105,8 @@ fn varying_nbest<'py>(
     py: Python<'py>,
     problem: Problem<'py>,
     n: usize,
-) -> PyResult<Vec<(Vector<'py, isize>, f64)>> {
-    let paths = problem.solve(|varying| varying.nbest(n))?;
-    Ok(paths.into_iter().map(|path| (states_array(py, path.states), path.score)).collect())
+) -> PyResult<Vec<Found<'py>>> {
+    Ok(ranked(py, problem.solve(|varying| varying.nbest(n))?))
 }
 
 #[pyfunction]
@@ -122,7 +117,7 @@ fn varying_log_likelihood(problem: Problem<'_>) -> PyResult<f64> {
 #[pyfunction]
 fn varying_posteriors<'py>(py: Python<'py>, problem: Problem<'py>) -> PyResult<Vector<'py, f64>> {
     let fill = |out: &mut [f64]| problem.solve(|varying| varying.posteriors(out));
-    Ok(new_array(py, problem.1.as_array().len(), fill)?.0)
+    Ok(Blank::Zeros.array(py, problem.1.as_array().len(), fill)?.0)
 }
 
 #[pyfunction]
@@ -131,11 +126,11 @@ fn varying_sample<'py>(
     problem: Problem<'py>,
     n: usize,
     seed: u64,
-) -> PyResult<Bound<'py, PyArray2<isize>>> {
+) -> PyResult<Matrix<'py, isize>> {
     let fill = |paths: &mut [isize]| {
         problem.solve(|varying| varying.sample(&mut Rng::new(seed), cast_slice_mut(paths)))
     };
-    Ok(new_array(py, (n, problem.steps()), fill)?.0)
+    Ok(Blank::Anything.array(py, (n, problem.steps()), fill)?.0)
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

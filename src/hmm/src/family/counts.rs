@@ -2,10 +2,12 @@
 
 use std::sync::LazyLock;
 
+use fearless_simd::Level;
+
 use super::{LARGEST_COUNT, first_invalid, is_count_below};
 
-pub fn find_invalid_count(values: &[f64]) -> Option<(usize, String)> {
-    let index = first_invalid(values, |value| is_count_below(value, LARGEST_COUNT))?;
+pub fn find_invalid_count(level: Level, values: &[f64]) -> Option<(usize, String)> {
+    let index = first_invalid(level, values, |value| is_count_below(value, LARGEST_COUNT))?;
     Some((index, "a count: a whole number that is not negative".into()))
 }
 

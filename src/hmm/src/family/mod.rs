@@ -1,9 +1,8 @@
 //! What states emit.
 
-mod categorical;
 mod counts;
 mod gaussian;
-mod multinomial;
+mod outcomes;
 mod poisson;
 mod scored;
 
@@ -11,15 +10,14 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use bestpath_support::{Result, Rng};
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch};
 
-pub use self::categorical::Categorical;
 pub use self::gaussian::{CovariancePrior, Gaussians, Layout, MeanPrior, Priors, Shape};
-pub use self::multinomial::Multinomial;
+pub use self::outcomes::Outcomes;
 pub use self::poisson::{GammaPrior, Poisson};
 pub use self::scored::Scored;
 use crate::spacing::Resolution;
-use crate::summary::{Fresh, Summary};
+use crate::summary::Seed;
 
 /// Less expected evidence than this leaves a parameter as it is.
 const UNVISITED: f64 = 1e-30;
@@ -38,7 +36,7 @@ pub trait Family: Send + Sync {
     fn parameters(&self) -> Vec<Vec<f64>>;
 
     /// The index of the first value that is no observation, and what was expected there.
-    fn find_invalid(&self, values: &[f64]) -> Option<(usize, String)>;
+    fn find_invalid(&self, level: Level, values: &[f64]) -> Option<(usize, String)>;
 
     /// Writes log densities. Missing values are integrated out.
     fn score(&self, level: Level, values: &[f64], scores: &mut [f64]);
@@ -55,14 +53,8 @@ pub trait Family: Send + Sync {
     /// Of the parameters that are learned, up to a constant.
     fn log_prior(&self) -> f64;
 
-    /// Sets the `fresh` parameters so that each state is like its group of one or more rows.
-    fn initialized(
-        &self,
-        summary: &Summary,
-        groups: &[Vec<f64>],
-        fresh: Fresh,
-        rng: &mut Rng,
-    ) -> Result<Arc<dyn Family>>;
+    /// Sets the fresh parameters so that each state is like its group of rows.
+    fn initialized(&self, seed: Seed, rng: &mut Rng) -> Result<Arc<dyn Family>>;
 
     /// What states are ordered by.
     fn mean(&self, state: usize) -> Vec<f64>;
@@ -80,7 +72,12 @@ pub trait Family: Send + Sync {
         1
     }
 
-    /// The same densities, to be learned from features of these `resolutions`, if that matters.
+    /// Whether there are variances, under which the data's spacing sets a floor.
+    fn has_floor(&self) -> bool {
+        false
+    }
+
+    /// If so, the same densities, to be learned from features of these `resolutions`.
     fn resolved(&self, _resolutions: &[Resolution]) -> Option<Arc<dyn Family>> {
         None
     }
@@ -111,9 +108,10 @@ fn rows_in_order(values: &[f64], order: &[usize]) -> Vec<f64> {
 /// The first of `values` that is neither missing nor valid. The search for it doesn't branch
 /// unless there is one, so that it is vectorised.
 #[inline]
-fn first_invalid(values: &[f64], is_valid: impl Fn(f64) -> bool) -> Option<usize> {
+fn first_invalid(level: Level, values: &[f64], is_valid: impl Fn(f64) -> bool) -> Option<usize> {
     let is_invalid = |&value: &f64| !(is_valid(value) | value.is_nan());
-    let any = values.iter().fold(false, |any, value| any | is_invalid(value));
+    let any =
+        dispatch!(level, _ => values.iter().fold(false, |any, value| any | is_invalid(value)));
     any.then(|| values.iter().position(is_invalid))?
 }
 

@@ -10,7 +10,7 @@ use super::{Family, UNVISITED, rows_in_order};
 use crate::distributions::LEAST_PROBABILITY;
 use crate::kmeans;
 use crate::linalg::transposed;
-use crate::summary::{Fresh, Summary};
+use crate::summary::Seed;
 
 /// For each rate, as if `events` more had been counted in `steps` more steps.
 #[derive(Debug, Clone)]
@@ -67,8 +67,8 @@ impl Family for Poisson {
         vec![self.rates.clone()]
     }
 
-    fn find_invalid(&self, values: &[f64]) -> Option<(usize, String)> {
-        find_invalid_count(values)
+    fn find_invalid(&self, level: Level, values: &[f64]) -> Option<(usize, String)> {
+        find_invalid_count(level, values)
     }
 
     fn score(&self, _: Level, values: &[f64], scores: &mut [f64]) {
@@ -130,21 +130,15 @@ impl Family for Poisson {
         self.prior.as_ref().map_or(0.0, |prior| log_gamma(&self.rates, &prior.events, &prior.steps))
     }
 
-    fn initialized(
-        &self,
-        summary: &Summary,
-        groups: &[Vec<f64>],
-        fresh: Fresh,
-        rng: &mut Rng,
-    ) -> Result<Arc<dyn Family>> {
-        if !fresh.locations {
+    fn initialized(&self, seed: Seed, rng: &mut Rng) -> Result<Arc<dyn Family>> {
+        if !seed.fresh.locations {
             return self.with_rates(self.rates.clone());
         }
         // A rate of zero could never grow, and equal states could never part.
         let mut rates = Vec::new();
-        for group in groups {
+        for group in seed.groups {
             let rows = (group.len() / self.features) as f64;
-            for (own, shared) in kmeans::mean(group, self.features).iter().zip(&summary.mean) {
+            for (own, shared) in kmeans::mean(group, self.features).iter().zip(&seed.summary.mean) {
                 let jitter = rng.uniform() * own.sqrt().max(0.1);
                 rates.push((own * rows + shared.min(1.0) + jitter) / rows);
             }

@@ -6,7 +6,7 @@ use bestpath_support::{Result, Rng};
 use fearless_simd::Level;
 
 use super::Family;
-use crate::summary::{Fresh, Summary};
+use crate::summary::Seed;
 
 /// Takes each observation as the log densities of this many states, and learns nothing.
 #[derive(Debug, Clone, Copy)]
@@ -26,7 +26,7 @@ impl Family for Scored {
     }
 
     /// The trellis checks the scores that it reads.
-    fn find_invalid(&self, _: &[f64]) -> Option<(usize, String)> {
+    fn find_invalid(&self, _: Level, _: &[f64]) -> Option<(usize, String)> {
         None
     }
 
@@ -48,13 +48,7 @@ impl Family for Scored {
         0.0
     }
 
-    fn initialized(
-        &self,
-        _: &Summary,
-        _: &[Vec<f64>],
-        _: Fresh,
-        _: &mut Rng,
-    ) -> Result<Arc<dyn Family>> {
+    fn initialized(&self, _: Seed, _: &mut Rng) -> Result<Arc<dyn Family>> {
         Ok(Arc::new(*self))
     }
 

@@ -6,6 +6,7 @@ use num_traits::Zero;
 use super::{EXTREME, Sum, is_extreme};
 use crate::Trellis;
 use crate::kernel::Walk;
+use crate::simd::first_best;
 
 /// The best score of reaching each state of one step.
 ///
@@ -59,10 +60,6 @@ impl Front {
         endings[last].whole += &self.taken_out;
         (last, endings.swap_remove(last))
     }
-}
-
-fn first_best(sums: &[Sum]) -> usize {
-    (1..sums.len()).fold(0, |best, state| if sums[state] > sums[best] { state } else { best })
 }
 
 /// Finds every state's best predecessor: by floats, and again by sums where floats can't tell.

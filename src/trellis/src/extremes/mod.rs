@@ -13,12 +13,13 @@ use bestpath_support::Result;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use crate::Trellis;
-use crate::emissions::{Emissions, Reader};
+use crate::emissions::{Emissions, Reader, refusal};
 use crate::simd::higher;
+use crate::{Trellis, Vector};
 pub(crate) use alternatives::{Alternatives, add_and_rebase, pick};
 pub(crate) use front::Front;
 pub(crate) use sum::Sum;
+pub use sum::exact_sum;
 
 /// Beside a score of this size, a sum still keeps differences of 1e-9.
 pub(crate) const EXTREME: f64 = (1 << 20) as f64;
@@ -46,26 +47,48 @@ impl Extent {
         dispatch!(level, simd => Self::measure(simd, scores))
     }
 
+    /// The extent of `scores`, unless one is NaN or above `ceiling`. The error calls it by its `place`.
+    #[inline]
+    pub(crate) fn checked(
+        level: Level,
+        scores: &[f64],
+        ceiling: f64,
+        place: impl FnOnce(usize) -> String,
+    ) -> Result<Self> {
+        let extent = Self::of(level, scores);
+        if extent.highest > ceiling
+            && let Some(index) = scores.iter().position(|&score| score.is_nan() || score > ceiling)
+        {
+            return Err(refusal(&place(index), scores[index]));
+        }
+        Ok(extent)
+    }
+
     #[inline(always)]
     fn measure<S: Simd>(simd: S, scores: &[f64]) -> Self {
+        let Some(last) = scores.len().checked_sub(2 * S::f64s::LEN) else {
+            return scores.iter().fold(Self::EMPTY, |extent, &score| extent.with(score));
+        };
         let none = S::f64s::splat(simd, f64::NEG_INFINITY);
         let (mut highest, mut low) = ([none; 2], [none; 2]);
-        let mut numbers = S::mask64s::splat(simd, true);
-        let pairs = scores.chunks_exact(2 * S::f64s::LEN);
-        let tail = pairs.remainder().iter().fold(Self::EMPTY, |tail, &score| tail.with(score));
-        for pair in pairs {
-            for (half, scores) in pair.chunks_exact(S::f64s::LEN).enumerate() {
-                let scores = S::f64s::from_slice(simd, scores);
-                numbers &= scores.simd_eq(scores);
+        // A NaN stays in a sum, which is cheaper than a mask. Scaled down, it can't overflow.
+        let mut sums = [S::f64s::splat(simd, 1.0); 2];
+        // The last pair may overlap the one before it.
+        for first in (0..scores.len()).step_by(2 * S::f64s::LEN) {
+            let pair = &scores[first.min(last)..][..2 * S::f64s::LEN];
+            for half in 0..2 {
+                let scores = S::f64s::read(simd, pair, half);
+                sums[half] = scores.mul_add(f64::EPSILON, sums[half]);
                 highest[half] = highest[half].max(scores);
                 low[half] = scores.simd_le(-EXTREME).select(low[half].max(scores), low[half]);
             }
         }
-        let highest = highest[0].max(highest[1]).reduce_max();
-        tail.and(Self {
-            highest: if numbers.all_true() { highest } else { f64::INFINITY },
+        let (highest, has_nan) =
+            (highest[0].max(highest[1]).reduce_max(), (sums[0] + sums[1]).is_nan().any_true());
+        Self {
+            highest: if has_nan { f64::INFINITY } else { highest },
             highest_extreme_low: low[0].max(low[1]).reduce_max(),
-        })
+        }
     }
 
     #[inline(always)]

@@ -33,6 +33,11 @@ impl Sum {
     }
 }
 
+/// The float nearest to a sum in which no extreme score has rounded another away.
+pub fn exact_sum(scores: impl Iterator<Item = f64>) -> f64 {
+    scores.fold(Sum::default(), Sum::add).value()
+}
+
 impl From<f64> for Sum {
     /// Takes a float sum of ordinary scores, however large it has grown.
     fn from(rest: f64) -> Self {

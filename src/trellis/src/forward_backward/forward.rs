@@ -7,8 +7,9 @@ use bestpath_support::{Result, memory};
 use super::block::{Block, Domain, Outcome, Progress};
 use super::careful::CarefulBlock;
 use super::{ForwardRows, Weights};
+use crate::emissions::Reader;
 use crate::extremes::{Sum, add_and_rebase};
-use crate::{Emissions, Reader, Trellis};
+use crate::{Emissions, Trellis};
 
 /// A place in a sequence that the pass can go on from.
 #[derive(Clone)]

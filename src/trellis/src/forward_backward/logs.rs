@@ -5,11 +5,8 @@ use fearless_simd::prelude::*;
 use super::Counts;
 use super::block::Outcome;
 use super::tiles::Tiles;
-use super::vector::{LN_TINY, TINY, Vector};
+use super::vector::{LN_NEGLIGIBLE, LN_TINY, TINY, Vector};
 use crate::extremes::EXTREME;
-
-/// A term this far below the largest doesn't change a sum.
-const NEGLIGIBLE: f64 = -50.0;
 
 /// Turns `rows` from emission scores into forward scores whose largest is 0, and moves `predicted`
 /// past them. Returns what was subtracted in all, or why the pass must stop.
@@ -117,8 +114,8 @@ fn sum_arrivals<S: Simd, V: Vector<S>>(simd: S, arcs: &Tiles, row: &[f64], strip
     let mut sums = V::splat(simd, 0.0);
     for (&source, tile) in tiles {
         let scores = V::from_slice(simd, tile) + row[source as usize] - best;
-        if scores.simd_gt(NEGLIGIBLE).any_true() {
-            sums += scores.exp_above(NEGLIGIBLE);
+        if scores.simd_gt(LN_NEGLIGIBLE).any_true() {
+            sums += scores.exp_above(LN_NEGLIGIBLE);
         }
     }
     (best, sums)

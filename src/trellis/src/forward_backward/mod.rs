@@ -26,8 +26,8 @@ pub use self::expectations::Expectations;
 pub use self::passes::ForwardBackward;
 use self::sampling::Draws;
 use self::tiles::Tiles;
-use self::vector::Aligned;
-pub use self::vector::Vector;
+pub use self::vector::{Aligned, Vector};
+pub(crate) use self::vector::{LN_NEGLIGIBLE, LN_TINY, TINY};
 use crate::{Emissions, Trellis};
 
 impl Trellis {

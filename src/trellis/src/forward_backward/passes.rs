@@ -163,6 +163,14 @@ impl<'a> ForwardBackward<'a> {
         backward: &mut Backward<'_>,
     ) -> Result<f64> {
         let (states, length) = (self.weights.states, emissions.steps());
+        if (1..=self.block_steps).contains(&length) {
+            // The rows of a lone block are used where they lie, which a short sequence notices.
+            let pass = |this: &mut Self| this.forward.advance(emissions, 0..length);
+            let kept = self.unswamped(self.trellis.end(), pass)?;
+            let kept = kept.ok_or_else(|| self.trellis.no_path(emissions))?;
+            backward(self.forward.rows(&kept), 0..length, table)?;
+            return Ok(self.forward.at.progress.offset);
+        }
         let segments = pieces(0..length, (table.len() / states).max(1));
         let mut kept = Vec::new();
         let checkpoints = self.unswamped(self.trellis.end(), |this| {
@@ -191,11 +199,8 @@ impl<'a> ForwardBackward<'a> {
             let tables = table[..segment.len() * states].chunks_mut(self.block_steps * states);
             for ((steps, table), kept) in blocks.zip(tables).zip(kept.drain(..)).rev() {
                 self.pacer.spend(steps.len() * self.weights.scores.values.len())?;
-                backward(
-                    self.forward.restore(emissions, steps.clone(), kept, table)?,
-                    steps,
-                    table,
-                )?;
+                let rows = self.forward.restore(emissions, steps.clone(), kept, table)?;
+                backward(rows, steps, table)?;
             }
         }
         Ok(log_likelihood)

@@ -5,13 +5,15 @@ use std::ops::{Deref, DerefMut};
 use bestpath_support::{Result, memory};
 use fearless_simd::prelude::*;
 
-use crate::table::{LINE, Line};
+use crate::table::LINE;
 
 /// The least probability that is stored. The product of two is still a normal number, so the
 /// scaled pass never underflows and never meets a slow subnormal.
 pub const TINY: f64 = 1e-150;
 /// Just above `TINY.ln()`.
 pub const LN_TINY: f64 = -345.0;
+/// A term this far below the largest doesn't change a sum.
+pub const LN_NEGLIGIBLE: f64 = -50.0;
 /// Adding this leaves a number rounded to an integer in the low bits.
 const ROUND: f64 = 1.5 * (1_u64 << 52) as f64;
 
@@ -94,16 +96,28 @@ const TAYLOR: [f64; 13] = {
     terms
 };
 
-/// Values that start on a cache line, so that no vector straddles two.
+/// Values that start on a cache line, so that no vector straddles two. They lie within a plain
+/// allocation, which is several times as quick to get as an aligned one.
 #[derive(Debug, Default)]
 pub struct Aligned {
-    lines: Vec<Line>,
-    length: usize,
+    values: Vec<f64>,
+    start: usize,
 }
 
 impl Aligned {
-    pub fn filled(length: usize, value: f64) -> Result<Self> {
-        Ok(Self { lines: memory::filled(Line([value; LINE]), length.div_ceil(LINE))?, length })
+    /// `length` copies of `value`, few enough that the memory can be counted on.
+    pub fn scratch(length: usize, value: f64) -> Self {
+        Self::within(vec![value; length + LINE])
+    }
+
+    pub(crate) fn filled(length: usize, value: f64) -> Result<Self> {
+        memory::filled(value, length + LINE).map(Self::within)
+    }
+
+    fn within(mut values: Vec<f64>) -> Self {
+        let start = values.as_ptr().align_offset(size_of::<[f64; LINE]>()) % LINE;
+        values.truncate(values.len() - LINE + start);
+        Self { values, start }
     }
 }
 
@@ -112,13 +126,13 @@ impl Deref for Aligned {
 
     #[inline(always)]
     fn deref(&self) -> &[f64] {
-        &bytemuck::cast_slice(&self.lines)[..self.length]
+        &self.values[self.start..]
     }
 }
 
 impl DerefMut for Aligned {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [f64] {
-        &mut bytemuck::cast_slice_mut(&mut self.lines)[..self.length]
+        &mut self.values[self.start..]
     }
 }

@@ -86,7 +86,7 @@ impl Bands {
         for first in (0..states).step_by(LINE) {
             let destinations = first..states.min(first + LINE);
             sources.clear();
-            sources.extend(destinations.clone().flat_map(|to| sparse.incoming(to).0));
+            sources.extend(destinations.clone().flat_map(|to| sparse.incoming.of(to).0));
             sources.sort_unstable();
             sources.dedup();
             let start = bands.sources.len();
@@ -98,7 +98,8 @@ impl Bands {
             bands.starts.push(bands.sources.len());
             bands.tiles.try_reserve(sources.len()).ok()?;
             bands.tiles.resize(bands.sources.len(), Line::FORBIDDEN);
-            for (lane, (froms, scores)) in destinations.map(|to| sparse.incoming(to)).enumerate() {
+            for (lane, (froms, scores)) in destinations.map(|to| sparse.incoming.of(to)).enumerate()
+            {
                 for (from, &score) in froms.iter().zip(scores) {
                     let tile = start + sources.partition_point(|source| source < from);
                     bands.tiles[tile].0[lane] = score;

@@ -201,7 +201,7 @@ fn add_emissions<S: Simd>(simd: S, scores: &mut [f64], emissions: &[f64]) {
 
 fn sparse_step(sparse: &Sparse, scores: &[f64], next: &mut [f64]) {
     for (to, best) in next.iter_mut().enumerate() {
-        let (sources, arcs) = sparse.incoming(to);
+        let (sources, arcs) = sparse.incoming.of(to);
         let entries = sources.iter().zip(arcs).map(|(&from, arc)| scores[from as usize] + arc);
         *best = entries.fold(f64::NEG_INFINITY, higher);
     }
@@ -209,7 +209,7 @@ fn sparse_step(sparse: &Sparse, scores: &[f64], next: &mut [f64]) {
 
 #[inline]
 fn predecessor(sparse: &Sparse, scores: &[f64], to: usize) -> usize {
-    let (sources, arcs) = sparse.incoming(to);
+    let (sources, arcs) = sparse.incoming.of(to);
     let mut best = (0, f64::NEG_INFINITY);
     for (&from, arc) in sources.iter().zip(arcs) {
         if scores[from as usize] + arc > best.1 {

@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 
-use bestpath_search::{Graph, RankedPaths, Score};
 use bestpath_support::{Result, memory};
 use fearless_simd::dispatch;
 
@@ -11,8 +10,8 @@ use super::{Layer, Varying, column};
 use crate::Path;
 use crate::astar::check_nodes;
 use crate::extremes::{EXTREME, Sum, is_extreme};
-use crate::nbest::check_path_count;
-use crate::transitions::visit_allowed;
+use crate::nbest::{Backwards, Cells, sort_by_scores};
+use crate::simd::first_best;
 
 impl Varying<'_> {
     /// The best path. Among equals it has the lowest last state, then the lowest predecessors.
@@ -20,7 +19,9 @@ impl Varying<'_> {
         let Some(last_step) = self.count().checked_sub(1) else { return Ok(Path::default()) };
         let (scores, links) = self.sweep()?;
         let endings = scores[self.nodes(last_step)].iter().zip(&self.end);
-        let (mut state, score) = first_best(endings.map(|(score, end)| score + end));
+        let endings = memory::collect(endings.map(|(score, end)| score + end))?;
+        let mut state = first_best(&endings);
+        let score = endings[state];
         if score > f64::NEG_INFINITY {
             let mut states = memory::filled(0, self.count())?;
             for (step, place) in states.iter_mut().enumerate().rev() {
@@ -42,10 +43,9 @@ impl Varying<'_> {
         }
         check_nodes("nbest", self.node_count())?;
         let (scores, _) = self.sweep()?;
-        let graph = Backwards::new(self);
-        let is_reached = |node| graph.score(&scores, node) > f64::NEG_INFINITY;
-        check_path_count(&graph, is_reached, self.count(), n)?;
-        let mut paths = graph.ranked(&scores, n)?;
+        let graph = self.backwards();
+        graph.check_path_count(&scores, n)?;
+        let mut paths = graph.ranked(n, |node| scores[node])?;
         if paths.is_empty() || !self.rescore(&mut paths)? {
             return self.rank_exactly(n);
         }
@@ -73,7 +73,7 @@ impl Varying<'_> {
     #[cold]
     fn rank_exactly(&mut self, n: usize) -> Result<Vec<Path>> {
         let (sums, _) = self.exact_rows(|ways| ways.take_best())?;
-        let mut paths = Backwards::new(self).ranked(&sums, n)?;
+        let mut paths = self.backwards().ranked(n, |node| sums[node].clone())?;
         self.rescore(&mut paths)?;
         paths.retain(|path| path.score > f64::NEG_INFINITY);
         if paths.is_empty() { Err(self.no_path()) } else { Ok(paths) }
@@ -95,68 +95,43 @@ impl Varying<'_> {
                 add(sum, emissions[states[step]]);
             }
         }
-        for (sum, path) in sums.iter_mut().zip(&mut *paths) {
+        for (sum, path) in sums.iter_mut().zip(&*paths) {
             add(sum, self.end[path.states[self.count() - 1]]);
-            path.score = sum.value();
         }
-        // Paths that tie but for rounding may have come in either order.
-        paths.sort_by(|a, b| b.score.partial_cmp(&a.score).expect("scores are not NaN"));
+        sort_by_scores(paths, sums.iter().map(Sum::value));
         Ok(!extreme && self.seen.highest < EXTREME)
+    }
+
+    fn backwards(&self) -> Backwards<Nodes<'_>> {
+        Backwards(Nodes { varying: self, buffer: RefCell::default() })
     }
 }
 
-fn first_best(scores: impl Iterator<Item = f64>) -> (usize, f64) {
-    let first = (0, f64::NEG_INFINITY);
-    scores.enumerate().fold(first, |best, next| if next.1 > best.1 { next } else { best })
-}
-
-/// The nodes from the last to the first, between one that stands for the end and one for the start.
-/// Emissions count towards a node's estimate instead of the arcs, which keeps Viterbi's ties.
-struct Backwards<'v, 'a> {
-    varying: &'v Varying<'a>,
+struct Nodes<'a> {
+    varying: &'a Varying<'a>,
     buffer: RefCell<Vec<f64>>,
 }
 
-impl<'v, 'a> Backwards<'v, 'a> {
-    fn new(varying: &'v Varying<'a>) -> Self {
-        Self { varying, buffer: RefCell::default() }
+impl Cells for Nodes<'_> {
+    fn steps(&self) -> usize {
+        self.varying.count()
     }
 
-    /// The best score from the start to a node of this graph.
-    fn score<S: Score>(&self, scores: &[S], node: usize) -> S {
-        scores.len().checked_sub(node).and_then(|at| scores.get(at)).cloned().unwrap_or_default()
+    fn first(&self, step: usize) -> usize {
+        self.varying.firsts[step]
     }
 
-    /// The `n` best paths, without their scores.
-    fn ranked<S: Score>(&self, scores: &[S], n: usize) -> Result<Vec<Path>> {
-        let (mut paths, firsts) = (Vec::new(), &self.varying.firsts[..self.varying.count()]);
-        for found in RankedPaths::new(self, |node| self.score(scores, node)).take(n) {
-            let nodes = found?.nodes.into_iter().rev().skip(1).zip(firsts);
-            let states = memory::collect(nodes.map(|(node, first)| scores.len() - node - first))?;
-            memory::push(&mut paths, Path { states, score: 0.0 })?;
-        }
-        Ok(paths)
-    }
-}
-
-impl Graph for Backwards<'_, '_> {
-    fn node_count(&self) -> usize {
-        self.varying.node_count() + 2
+    fn step_of(&self, node: usize) -> usize {
+        self.varying.firsts.partition_point(|&first| first <= node) - 1
     }
 
-    fn arcs_from(&self, node: usize, mut visit: impl FnMut(usize, f64)) {
-        let (Varying { steps, firsts, end, .. }, nodes) = (self.varying, self.varying.node_count());
-        let step = firsts.partition_point(|&first| first <= nodes - node) - 1;
-        if step == 0 {
-            return visit(nodes + 1, 0.0);
-        }
-        let mut visit = |from, score| visit(nodes - firsts[step - 1] - from, score);
-        if node == 0 {
-            return visit_allowed(end, visit);
-        }
+    fn end(&self) -> &[f64] {
+        &self.varying.end
+    }
+
+    fn ways_into(&self, step: usize, state: usize, mut visit: impl FnMut(usize, f64)) {
         let buffer = &mut self.buffer.borrow_mut();
-        let ways =
-            column(steps.moves(step - 1, buffer), steps.states(step), nodes - node - firsts[step]);
-        ways.for_each(|(from, score)| visit(from, score));
+        let moves = self.varying.steps.moves(step - 1, buffer);
+        column(moves, self.varying.nodes(step).len(), state).for_each(|way| visit(way.0, way.1));
     }
 }

@@ -6,13 +6,8 @@ use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use crate::forward_backward::Vector;
+use crate::forward_backward::{LN_NEGLIGIBLE, LN_TINY, TINY, Vector};
 use crate::table::LINE;
-
-/// A term this far below the largest doesn't change a sum.
-const NEGLIGIBLE: f64 = -50.0;
-/// Nor does a probability this small count.
-const LN_NOTHING: f64 = -345.0;
 
 /// The scores of one step, and a matrix with a row of `states` moves for each.
 #[derive(Clone, Copy)]
@@ -63,7 +58,8 @@ impl Product<'_> {
         for from in self.sources() {
             for line in 0..best.len() / LINE {
                 let gaps = self.arrivals(simd, from, line) - f64x8::read(simd, best, line);
-                (f64x8::read(simd, masses, line) + gaps.exp_above(NEGLIGIBLE)).write(masses, line);
+                (f64x8::read(simd, masses, line) + gaps.exp_above(LN_NEGLIGIBLE))
+                    .write(masses, line);
             }
         }
     }
@@ -76,9 +72,9 @@ impl Product<'_> {
             let mut total = f64x8::splat(simd, 0.0);
             for line in 0..best.len() / LINE {
                 let gaps = self.arrivals(simd, from, line) - f64x8::read(simd, best, line);
-                total += gaps.exp_above(LN_NOTHING) * f64x8::read(simd, ratios, line);
+                total += gaps.exp_above(LN_TINY) * f64x8::read(simd, ratios, line);
             }
-            *posterior = total.zero_unless_above(1e-150).reduce_sum().min(1.0);
+            *posterior = total.zero_unless_above(TINY).reduce_sum().min(1.0);
         }
     }
 }

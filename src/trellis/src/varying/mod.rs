@@ -12,26 +12,25 @@ mod tests;
 use std::ops::Range;
 
 use bestpath_support::interrupt::Pacer;
-use bestpath_support::{Error, Result, invalid, memory};
+use bestpath_support::{Error, Result, memory};
 use fearless_simd::Level;
 
-use crate::emissions::{first_above, refusal};
+use crate::emissions::ceiling;
 use crate::extremes::Extent;
 use crate::simd;
+use crate::trellis::copy_boundary;
+use crate::viterbi::overflow;
 
-/// One sequence's scores, step by step. They are borrowed from the source, or written to
-/// `buffer`, which holds anything on entry.
+/// One sequence's scores, step by step.
 pub trait Steps {
     /// How many steps there are.
     fn count(&self) -> usize;
 
-    /// How many states a step has: at least one.
-    fn states(&self, step: usize) -> usize;
+    /// The score of each state of a step, which has at least one.
+    fn emissions(&self, step: usize) -> &[f64];
 
-    /// The score of each state of a step.
-    fn emissions<'a>(&'a self, step: usize, buffer: &'a mut Vec<f64>) -> &'a [f64];
-
-    /// The scores of moving from `step` to the next, with a row for each state of `step`.
+    /// The scores of moving from `step` to the next, with a row for each state of `step`: borrowed
+    /// from the source, or written to `buffer`, which holds anything on entry.
     fn moves<'a>(&'a self, step: usize, buffer: &'a mut Vec<f64>) -> &'a [f64];
 }
 
@@ -47,7 +46,7 @@ pub struct Varying<'a> {
     ceiling: f64,
     /// Of all the scores that have been checked.
     seen: Extent,
-    buffers: [Vec<f64>; 2],
+    buffer: Vec<f64>,
     pacer: Pacer,
 }
 
@@ -63,22 +62,17 @@ impl<'a> Varying<'a> {
     pub fn new(steps: &'a dyn Steps, start: Option<&[f64]>, end: Option<&[f64]>) -> Result<Self> {
         let (count, level) = (steps.count(), simd::level()?);
         let mut firsts = memory::filled(0, count + 1)?;
-        (0..count).for_each(|step| firsts[step + 1] = firsts[step] + steps.states(step));
-        let (ceiling, mut seen) = (f64::MAX / 4.0 / (count + 1) as f64, Extent::EMPTY);
-        let mut boundary = |name: &str, given: Option<&[f64]>, step: usize| {
-            let states = if count == 0 { 0 } else { steps.states(step) };
-            let Some(scores) = given.filter(|_| count > 0) else {
-                return memory::filled(0.0, states);
-            };
-            if scores.len() != states {
-                return Err(invalid!("{name} has {} scores; expected {states}", scores.len()));
-            }
-            seen = seen.and(check(level, scores, ceiling, |state| format!("{name}[{state}]"))?);
-            Ok(scores.to_vec())
+        (0..count).for_each(|step| firsts[step + 1] = firsts[step] + steps.emissions(step).len());
+        let (ceiling, mut seen) = (ceiling(count), Extent::EMPTY);
+        let mut boundary = |name, given: Option<&[f64]>, step| -> Result<_> {
+            let mut row =
+                memory::filled(0.0, if count == 0 { 0 } else { steps.emissions(step).len() })?;
+            seen = seen.and(copy_boundary(name, given.filter(|_| count > 0), ceiling, &mut row)?);
+            Ok(row)
         };
         let (start, end) = (boundary("start", start, 0)?, boundary("end", end, count.max(1) - 1)?);
-        let (buffers, pacer) = Default::default();
-        Ok(Self { steps, start, end, firsts, level, ceiling, seen, buffers, pacer })
+        let (buffer, pacer) = Default::default();
+        Ok(Self { steps, start, end, firsts, level, ceiling, seen, buffer, pacer })
     }
 
     /// How many states there are in all the steps together.
@@ -98,14 +92,14 @@ impl<'a> Varying<'a> {
     /// A step's scores, none of them NaN or too high.
     #[inline]
     fn layer(&mut self, step: usize) -> Result<Layer<'_>> {
-        let Self { level, ceiling, buffers: [moves, emissions], .. } = self;
-        let emissions = self.steps.emissions(step, emissions);
-        let entries = if step == 0 { &self.start } else { self.steps.moves(step - 1, moves) };
+        let Self { level, ceiling, buffer, .. } = self;
+        let emissions = self.steps.emissions(step);
+        let entries = if step == 0 { &self.start } else { self.steps.moves(step - 1, buffer) };
         let states = emissions.len();
         let arc = |arc| format!("transitions[{}, {}, {}]", step - 1, arc / states, arc % states);
         let node = |state| format!("emissions[{step}, {state}]");
-        self.seen = self.seen.and(check(*level, entries, *ceiling, arc)?);
-        self.seen = self.seen.and(check(*level, emissions, *ceiling, node)?);
+        self.seen = self.seen.and(Extent::checked(*level, entries, *ceiling, arc)?);
+        self.seen = self.seen.and(Extent::checked(*level, emissions, *ceiling, node)?);
         self.pacer.spend(entries.len() + 64)?;
         Ok(Layer { entries, emissions })
     }
@@ -128,7 +122,7 @@ impl<'a> Varying<'a> {
             }
         }
         if reached.iter().zip(&self.end).any(|(&reached, end)| reached && end.is_finite()) {
-            return invalid!("the score of every path overflows: it is below {:e}", f64::MIN);
+            return overflow();
         }
         Error::NoEnd { step: self.count() - 1, sequence: None }
     }
@@ -139,18 +133,4 @@ impl<'a> Varying<'a> {
 fn column(entries: &[f64], states: usize, to: usize) -> impl Iterator<Item = (usize, f64)> {
     let scores = entries[to..].iter().step_by(states).copied();
     scores.enumerate().filter(|&(_, score)| score > f64::NEG_INFINITY)
-}
-
-#[inline]
-fn check(
-    level: Level,
-    scores: &[f64],
-    ceiling: f64,
-    place: impl FnOnce(usize) -> String,
-) -> Result<Extent> {
-    let extent = Extent::of(level, scores);
-    match first_above(extent, scores, ceiling) {
-        None => Ok(extent),
-        Some(index) => Err(refusal(&place(index), scores[index])),
-    }
 }

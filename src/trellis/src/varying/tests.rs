@@ -15,11 +15,7 @@ impl Steps for Repeated {
         self.emissions.len() / self.states
     }
 
-    fn states(&self, _: usize) -> usize {
-        self.states
-    }
-
-    fn emissions<'a>(&'a self, step: usize, _: &'a mut Vec<f64>) -> &'a [f64] {
+    fn emissions(&self, step: usize) -> &[f64] {
         &self.emissions[step * self.states..][..self.states]
     }
 

@@ -8,14 +8,14 @@ use crate::kernel::Pruner;
 use crate::simd::highest;
 use crate::table::Table;
 
-pub(super) fn overflow() -> Error {
+pub(crate) fn overflow() -> Error {
     invalid!("the score of every path overflows: it is below {:e}", f64::MIN)
 }
 
 impl Trellis {
     /// Explains why a pass over `emissions` found no path with a finite score.
     #[cold]
-    pub fn no_path(&self, emissions: &dyn Emissions) -> Error {
+    pub(crate) fn no_path(&self, emissions: &dyn Emissions) -> Error {
         self.check_reach(emissions).err().unwrap_or_else(overflow)
     }
 

@@ -3,7 +3,7 @@
 //! A few states can't fill a vector or hide the wait for the previous step; many sequences can.
 //! A lane can't look up a column of its own, so here the back-pointers are kept.
 
-use bestpath_support::Result;
+use bestpath_support::{Result, prefetch};
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f64x8, mask64x8};
 use fearless_simd_macros::simd;
@@ -76,7 +76,8 @@ impl Decoder<'_> {
             }
         }
         dispatch!(trellis.level, simd => transpose(simd, &blocks, cells));
-        let lanes = Lanes { trellis, dense, lengths: lengths.map(|steps| steps as f64) };
+        let ahead = blocks[group.len() - 1].as_ptr_range().end.cast();
+        let lanes = Lanes { trellis, dense, lengths: lengths.map(|steps| steps as f64), ahead };
         let Some(scores) = dispatch!(trellis.level, simd => lanes.decode(simd, cells)) else {
             return Ok(false);
         };
@@ -120,6 +121,9 @@ struct Lanes<'t> {
     trellis: &'t Trellis,
     dense: &'t Dense,
     lengths: [f64; LANES],
+    /// Where the next group's scores are likely to lie. A CPU doesn't foresee eight short runs read
+    /// side by side, so they are fetched while this group is decoded.
+    ahead: *const Line,
 }
 
 impl Lanes<'_> {
@@ -163,6 +167,7 @@ impl Lanes<'_> {
                     if to < states {
                         let entry = if step == 0 { f64x8::splat(simd, start[to]) } else { entry };
                         let emission = f64x8::load_array(simd, cells[to].0);
+                        prefetch(self.ahead.wrapping_add(step * states + to));
                         valid &= emission.simd_eq(emission);
                         highest = highest.max(emission);
                         (next[to], cells[to].0) = (entry + emission, from.to_array());

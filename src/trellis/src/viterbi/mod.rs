@@ -27,7 +27,7 @@ use crate::simd::best_of;
 use crate::table::{Line, Table};
 use crate::{Path, Transitions, Trellis};
 pub use batch::{SKIPPED, Selection};
-use failure::overflow;
+pub(crate) use failure::overflow;
 use online::Online;
 pub use stream::Stream;
 use trace::{History, Trace};
@@ -188,26 +188,40 @@ impl<'t> Decoder<'t> {
             Some(_) => SCREENED_STEPS.end,
             None => trellis.blocks(steps.clone()).next().map_or(1, |block| block.len()),
         };
-        for mut steps in pieces(steps, size) {
-            let mut block = self.reader.read(emissions, steps.clone())?;
-            if steps.start == 0 {
-                self.trellis.begin(self.rows.row_mut(0), block);
-                (steps.start, block) = (1, &block[states..]);
-            }
-            let rows = self.rows.rows_mut(steps.start - 1 - first..steps.end - first);
-            if let Some(work) = &mut self.screening
-                && trellis.advance_screened(rows, block, steps.end == emissions.steps(), work)?
-            {
-                continue;
-            }
-            // So many steps as are screened at once may take seconds in full.
-            for part in trellis.blocks(0..steps.len()) {
-                if part.start > 0 {
-                    interrupt::check()?;
+        // Only pruning and screening must not meet a score that has yet to be checked.
+        let checks_first = trellis.kernel.pruning.is_some() || self.screening.is_some();
+        for read in pieces(steps, size) {
+            let mut advance = |mut block: &[f64]| {
+                let mut steps = read.clone();
+                if steps.start == 0 {
+                    trellis.begin(self.rows.row_mut(0), block);
+                    (steps.start, block) = (1, &block[states..]);
                 }
-                let rows = &mut rows[part.start * stride..(part.end + 1) * stride];
-                let block = &block[part.start * states..part.end * states];
-                trellis.advance(rows, block, &mut self.pruner)?;
+                let rows = self.rows.rows_mut(steps.start - 1 - first..steps.end - first);
+                if let Some(work) = &mut self.screening
+                    && trellis.advance_screened(
+                        rows,
+                        block,
+                        steps.end == emissions.steps(),
+                        work,
+                    )?
+                {
+                    return Ok(());
+                }
+                // So many steps as are screened at once may take seconds in full.
+                trellis.blocks(0..steps.len()).try_for_each(|part| {
+                    if part.start > 0 {
+                        interrupt::check()?;
+                    }
+                    let rows = &mut rows[part.start * stride..(part.end + 1) * stride];
+                    let block = &block[part.start * states..part.end * states];
+                    trellis.advance(rows, block, &mut self.pruner)
+                })
+            };
+            if checks_first {
+                advance(self.reader.read(emissions, read.clone())?)?;
+            } else {
+                self.reader.read_after(emissions, read.clone(), advance)?;
             }
         }
         Ok(())

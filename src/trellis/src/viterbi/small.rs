@@ -110,6 +110,7 @@ impl Decoder<'_> {
                     ..=4 => advance::<_, f64x4<_>>(simd, dense, scores, block, links, retreat),
                     _ => advance::<_, f64x8<_>>(simd, dense, scores, block, links, retreat),
                 });
+                Ok(())
             })?;
         }
         let (last, score) = trellis.best_last(&scores);

@@ -2,7 +2,7 @@
 //! matrices.
 
 use bestpath_support::interrupt;
-use bestpath_trellis::Vector;
+use bestpath_trellis::{Aligned, Vector};
 use fearless_simd::prelude::*;
 
 use super::{Gaussians, Moments, marginal};
@@ -37,7 +37,7 @@ pub fn accumulate<S: Simd>(
     let chunks = values.chunks(CHUNK_STEPS * features);
     for (rows, posteriors) in chunks.zip(posteriors.chunks(CHUNK_STEPS * states)) {
         let mut chunk = Chunk::new(simd, model, rows);
-        let mut weights = vec![0.0; chunk.length];
+        let mut weights = Aligned::scratch(chunk.length, 0.0);
         for (component, sums) in sums.chunks_exact_mut(model.moment_count()).enumerate() {
             let (state, mix) = (component / mixes, component % mixes);
             copy_column(posteriors, states, state, &mut weights);
@@ -62,15 +62,15 @@ struct Chunk<'a, S> {
     rows: &'a [f64],
     /// The steps, padded to whole vectors.
     length: usize,
-    columns: Vec<f64>,
+    columns: Aligned,
     /// The steps with every value missing.
     empty: Vec<usize>,
     /// The steps with some values missing, grouped by which, if that takes more than leaving the
     /// values out.
     partial: Vec<Vec<usize>>,
     /// A column for each component of one state, and one for their mixture.
-    densities: Vec<f64>,
-    deviations: Vec<f64>,
+    densities: Aligned,
+    deviations: Aligned,
 }
 
 impl<'a, S: Simd> Chunk<'a, S> {
@@ -78,7 +78,7 @@ impl<'a, S: Simd> Chunk<'a, S> {
     fn new(simd: S, model: &'a Gaussians, rows: &'a [f64]) -> Self {
         let features = model.layout.features;
         let length = (rows.len() / features).next_multiple_of(S::f64s::LEN);
-        let mut columns = vec![f64::NAN; features * length];
+        let mut columns = Aligned::scratch(features * length, f64::NAN);
         for (feature, column) in columns.chunks_exact_mut(length).enumerate() {
             copy_column(rows, features, feature, column);
         }
@@ -86,8 +86,8 @@ impl<'a, S: Simd> Chunk<'a, S> {
         let has_gaps = rows.iter().fold(false, |any, value| any | value.is_nan());
         let (empty, partial) =
             if has_gaps { marginal::gaps(rows, features, is_matrix) } else { Default::default() };
-        let densities = vec![0.0; (model.mixes() + 1) * length];
-        let deviations = vec![0.0; if is_matrix { columns.len() + length } else { 0 }];
+        let densities = Aligned::scratch((model.mixes() + 1) * length, 0.0);
+        let deviations = Aligned::scratch(if is_matrix { columns.len() + length } else { 0 }, 0.0);
         Self { simd, model, rows, length, columns, empty, partial, densities, deviations }
     }
 

@@ -23,7 +23,7 @@ use super::{Family, first_invalid, rising_order, rows_in_order};
 use crate::distributions::Distributions;
 use crate::linalg::dot;
 use crate::spacing::Resolution;
-use crate::summary::{Fresh, Summary};
+use crate::summary::Seed;
 
 /// Squares of larger values, summed, could overflow.
 const LARGEST_VALUE: f64 = 1e140;
@@ -205,8 +205,8 @@ impl Family for Gaussians {
         vec![self.means.clone(), covariances, self.weights.values().to_vec()]
     }
 
-    fn find_invalid(&self, values: &[f64]) -> Option<(usize, String)> {
-        let index = first_invalid(values, |value| value.abs() <= LARGEST_VALUE)?;
+    fn find_invalid(&self, level: Level, values: &[f64]) -> Option<(usize, String)> {
+        let index = first_invalid(level, values, |value| value.abs() <= LARGEST_VALUE)?;
         Some((index, format!("{}, or NaN for a missing one", finite_number())))
     }
 
@@ -240,14 +240,8 @@ impl Family for Gaussians {
         self.weights.log_prior() + update::log_prior(self)
     }
 
-    fn initialized(
-        &self,
-        summary: &Summary,
-        groups: &[Vec<f64>],
-        fresh: Fresh,
-        rng: &mut Rng,
-    ) -> Result<Arc<dyn Family>> {
-        Ok(Arc::new(start::initialized(self, summary, groups, fresh, rng)?.prepared()))
+    fn initialized(&self, seed: Seed, rng: &mut Rng) -> Result<Arc<dyn Family>> {
+        Ok(Arc::new(start::initialized(self, seed, rng)?.prepared()))
     }
 
     fn mean(&self, state: usize) -> Vec<f64> {
@@ -269,24 +263,20 @@ impl Family for Gaussians {
             order.into_iter().map(move |mix| state * mixes + mix)
         };
         let sources: Vec<_> = order.iter().flat_map(components_of).collect();
+        let source = |state: usize, mix| (order[state], sources[state * mixes + mix] % mixes);
+        let (weights, means) =
+            (self.weights.rearranged(source)?, rows_in_order(&self.means, &sources));
         let firsts = sources.iter().step_by(sharing);
-        Ok(Arc::new(
-            Self {
-                weights: self
-                    .weights
-                    .rearranged(|row, mix| (order[row], sources[row * mixes + mix] % mixes))?,
-                means: rows_in_order(&self.means, &sources),
-                covariances: firsts
-                    .map(|&component| self.covariance_of(component).clone())
-                    .collect(),
-                ..self.clone()
-            }
-            .prepared(),
-        ))
+        let covariances = firsts.map(|&first| self.covariance_of(first).clone()).collect();
+        Ok(Arc::new(Self { weights, means, covariances, ..self.clone() }.prepared()))
     }
 
     fn modes(&self) -> usize {
         self.mixes()
+    }
+
+    fn has_floor(&self) -> bool {
+        true
     }
 
     fn resolved(&self, resolutions: &[Resolution]) -> Option<Arc<dyn Family>> {

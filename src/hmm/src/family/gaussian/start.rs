@@ -6,15 +6,10 @@ use super::covariance::Covariance;
 use super::floor::raised;
 use super::{Gaussians, Shape};
 use crate::kmeans;
-use crate::summary::{Fresh, Summary};
+use crate::summary::{Seed, Summary};
 
-pub fn initialized(
-    given: &Gaussians,
-    summary: &Summary,
-    groups: &[Vec<f64>],
-    fresh: Fresh,
-    rng: &mut Rng,
-) -> Result<Gaussians> {
+pub fn initialized(given: &Gaussians, seed: Seed, rng: &mut Rng) -> Result<Gaussians> {
+    let Seed { summary, groups, fresh } = seed;
     let features = given.layout.features;
     let mut model = given.clone();
     // The rows that each component starts from.

@@ -12,6 +12,7 @@ const LANES: usize = 8;
 
 /// The parameters of [`LANES`] states for one feature.
 #[derive(Debug, Clone, Default)]
+#[repr(align(64))]
 struct Strip {
     means: [f64; LANES],
     whiteners: [f64; LANES],

@@ -18,6 +18,7 @@ use super::Bands;
 use crate::extremes::{EXTREME, Extent};
 use crate::simd::{self, best_sum};
 use crate::table::{LINE, Line, Table};
+use crate::trellis::boundaries;
 use crate::{Decoder, Emissions, Trellis};
 
 /// A smaller trellis is quick to make, and a larger one costly to write out again.
@@ -96,10 +97,9 @@ impl LazyTrellis {
 }
 
 impl Outline {
-    /// `None` unless the matrix is banded and every argument is ordinary.
+    /// `None` unless the matrix is banded and no score is extremely high.
     fn new(states: usize, matrix: &[f64], given: [Option<&[f64]>; 2]) -> Result<Option<Self>> {
-        let fits = given.iter().flatten().all(|scores| scores.len() == states);
-        if !(STATES.contains(&states) && matrix.len() == states * states && fits) {
+        if !(STATES.contains(&states) && matrix.len() == states * states) {
             return Ok(None);
         }
         let level = simd::level()?;
@@ -107,12 +107,7 @@ impl Outline {
         else {
             return Ok(None);
         };
-        let mut boundaries = Table::new(2, states)?;
-        for (row, given) in given.into_iter().enumerate() {
-            let row = &mut boundaries.row_mut(row)[..states];
-            row.fill(0.0);
-            given.inspect(|scores| row.copy_from_slice(scores));
-        }
+        let boundaries = boundaries(states, given)?;
         let parts =
             [bytemuck::cast_slice(&bands.tiles), &bands.row_floors[..], boundaries.values()];
         let extent = parts.iter().fold(Extent::EMPTY, |all, part| all.and(Extent::of(level, part)));

@@ -353,6 +353,27 @@ fn screening_keeps_every_bit() {
     assert!(screened >= 12 * simd::available().len(), "{screened}");
 }
 
+/// Like a tagger's scores, for known and unknown words. Those that lag are near the cutoff.
+#[test]
+fn screening_cuts_off_only_the_states_that_are_out_of_reach() {
+    for seed in 0..6 {
+        let (shape, scores, states) = (Shape::Full, Scores::Flat, 256 + 7 * seed as usize);
+        let mut problem =
+            Case { states, steps: 70, scores, shape, floor: FORBIDDEN, seed }.problem();
+        let lowest = problem.transitions.iter().copied().fold(f64::INFINITY, f64::min);
+        let spread = simd::highest(&problem.transitions) - lowest;
+        let mut rng = Rng::new(seed);
+        for row in problem.emissions.chunks_mut(states) {
+            let lag = spread * [0.0, 0.5, 1.0, 1.5][rng.below(4)];
+            row.iter_mut().filter(|_| rng.below(60) > 0).for_each(|score| *score -= lag);
+        }
+        let expected = problem.plain_viterbi(&problem.emissions);
+        for trellis in problem.trellises() {
+            assert_eq!(trellis.viterbi(&problem.matrix()), expected, "seed {seed}");
+        }
+    }
+}
+
 #[test]
 fn every_search_can_be_interrupted() {
     let (shape, scores) = (Shape::Full, Scores::Flat);

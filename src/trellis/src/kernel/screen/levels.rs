@@ -1,7 +1,8 @@
 //! Scores rounded to 16-bit *levels*, of which a vector holds four times as many.
 //!
 //! Levels are never positive, and sums of them saturate. So a level is less than one above the
-//! score that it stands for, unless it is [`LOWEST`], which stands for any lower score too.
+//! score that it stands for, unless it is [`LOWEST`], which stands for any lower score too, as
+//! does the cutoff to which a step raises the states that are out of reach.
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
@@ -56,6 +57,16 @@ pub(super) fn round_from<S: Simd>(
         let high: i32x16<S> = parts[2].narrow(parts[3]).to_int();
         levels.0 = low.relaxed_narrow(high).to_array();
     }
+}
+
+/// The best level of entering a state, given its `column` of moves.
+#[inline(always)]
+pub(super) fn highest_entry<S: Simd>(simd: S, before: &[Levels], column: &[Levels]) -> i16 {
+    let mut best = i16x32::splat(simd, LOWEST);
+    for (levels, moves) in before.iter().zip(column) {
+        best = best.max(levels.load(simd).saturating_add(moves.load(simd)));
+    }
+    best.reduce_max()
 }
 
 /// Raises `best[to]` to the highest `levels[from] + matrix[from][to]` among the sources.

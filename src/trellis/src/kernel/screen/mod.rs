@@ -26,6 +26,8 @@ use levels::{LOWEST, Levels, WIDTH};
 
 /// With fewer states a full step is as fast.
 pub(super) const MIN_STATES: usize = 65;
+/// With fewer, finding the states that are out of reach costs more than it saves.
+const MIN_STATES_TO_CUT: usize = 256;
 /// The steps screened at once. More share the walk's first, wide step, but add to the error.
 pub(crate) const STEPS: Range<usize> = 4..64;
 
@@ -39,6 +41,8 @@ const MAX_LEVEL: f64 = (1_u64 << 43) as f64;
 pub(crate) struct Screen {
     /// Levels to a unit of score.
     scale: f64,
+    /// How many levels behind the best a state can no longer matter, if that is worth using.
+    reach: Option<i16>,
     rows: Vec<Levels>,
     columns: Vec<Levels>,
     /// What was taken out of each state's row; of both its row and its column; and of its column,
@@ -77,7 +81,7 @@ impl Screen {
         let minus = |&best: &f64| if best > f64::NEG_INFINITY { -best } else { 0.0 };
         (0..states).for_each(|from| exits[from] = highest(dense.row(from)));
         let (less_exits, mut spread) = (Vec::from_iter(exits.iter().map(minus)), 0.0);
-        let mut pacer = Pacer::default();
+        let (mut pacer, mut has_reach) = (Pacer::default(), states >= MIN_STATES_TO_CUT);
         for (to, entry) in entries[..states].iter_mut().enumerate() {
             pacer.spend(states)?;
             for (from, &score) in dense.column(to).iter().enumerate() {
@@ -85,6 +89,8 @@ impl Screen {
             }
             let best = highest(&moves);
             let gap = |score: f64| if best - score < EXTREME / 2.0 { best - score } else { 0.0 };
+            // Past a forbidden move, even the last state may be the only way on.
+            has_reach = has_reach && best + highest_by(&moves[..states], |s| -s) < EXTREME / 2.0;
             (*entry, spread) = (best, higher(spread, highest_by(&moves, gap)));
         }
         let less_entries = Vec::from_iter(entries.iter().map(minus));
@@ -110,7 +116,8 @@ impl Screen {
             endings[state] += end[state];
         }
         let (rest, last_rest) = Default::default();
-        Ok(Self { scale, rows, columns, exits, passages, endings, rest, last_rest })
+        let reach = has_reach.then_some((spread * scale) as i16 + 4 * STEPS.end as i16);
+        Ok(Self { scale, reach, rows, columns, exits, passages, endings, rest, last_rest })
     }
 
     /// Does [`Trellis::advance`] for the states that may be on the best path, or returns false.

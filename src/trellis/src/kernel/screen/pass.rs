@@ -8,6 +8,9 @@ use fearless_simd::prelude::*;
 use super::levels::{self, LOWEST, Levels, WIDTH};
 use super::{Screen, Screening};
 
+/// A round may relax twice as many rows as the last step or the rounds so far did, or this many.
+const ROUND_ROWS: usize = 64;
+
 impl Screen {
     /// Viterbi on levels. Each step's are raised until the best is 0.
     #[inline(always)]
@@ -30,7 +33,7 @@ impl Screen {
         saturated.clear();
         saturated.resize(steps + 1, LOWEST);
 
-        let mut floor = 0;
+        let mut last = (0, states);
         for step in 1..steps + usize::from(ends) {
             pacer.spend(states * lines)?;
             let (before, next) = levels[(step - 1) * lines..][..2 * lines].split_at_mut(lines);
@@ -47,17 +50,17 @@ impl Screen {
                 next,
             );
 
-            // A state whose emission saturates will too, so it asks for no row to be relaxed.
-            let lowest = i16x32::splat(simd, LOWEST);
+            // A state is raised to the cutoff, so it asks for no row that can't lift it further.
+            let cutoff = self.cutoff(simd, before, next);
+            let lowest = i16x32::splat(simd, cutoff);
             for (line, entry) in entries.iter_mut().enumerate() {
-                let hopeless = next[line].load(simd).simd_eq(lowest);
-                entry.0 = hopeless.select(i16x32::splat(simd, 0), lowest).to_array();
+                entry.0 = lowest.saturating_sub(next[line].load(simd)).min(0).to_array();
             }
-            floor = self.relax_leaders(simd, before, floor, entries, sources, states);
+            last = self.relax_leaders(simd, before, last, entries, sources, states);
 
             let mut best = lowest;
             for (line, next) in next.iter_mut().enumerate() {
-                let sum = next.load(simd).saturating_add(entries[line].load(simd));
+                let sum = next.load(simd).saturating_add(entries[line].load(simd)).max(lowest);
                 (next.0, best) = (sum.to_array(), best.max(sum));
             }
             let best = best.reduce_max();
@@ -65,24 +68,39 @@ impl Screen {
                 #[inline(always)]
                 |next| next.0 = (next.load(simd) - best).to_array(),
             );
-            saturated[step] = LOWEST - best;
+            saturated[step] = cutoff - best;
         }
         Ok(())
     }
 
-    /// Relaxes the rows whose levels are above the lowest result, and returns that. The first
-    /// round goes most of the way down to `last_floor`, the lowest result of the step before.
+    /// A level that is out of reach of the state with the best of these `emissions`.
+    #[inline(always)]
+    fn cutoff<S: Simd>(&self, simd: S, before: &[Levels], emissions: &[Levels]) -> i16 {
+        let Some(reach) = self.reach else { return LOWEST };
+        for (line, levels) in emissions.iter().enumerate() {
+            let tops = levels.load(simd).simd_eq(0).to_bitmask();
+            if tops != 0 {
+                let top = line * WIDTH + tops.trailing_zeros() as usize;
+                let column = &self.columns[top * before.len()..][..before.len()];
+                return levels::highest_entry(simd, before, column).saturating_sub(reach);
+            }
+        }
+        LOWEST
+    }
+
+    /// Relaxes the rows whose levels are above the lowest result, and returns that and their number.
+    /// The first round goes most of the way down to the lowest result of the step before.
     #[inline(always)]
     fn relax_leaders<S: Simd>(
         &self,
         simd: S,
         before: &[Levels],
-        last_floor: i16,
+        (last_floor, last_rows): (i16, usize),
         entries: &mut [Levels],
         sources: &mut Vec<u32>,
         states: usize,
-    ) -> i16 {
-        let (mut high, mut low) = (0, last_floor / 4 * 3 - 1);
+    ) -> (i16, usize) {
+        let (mut high, mut low, mut rows) = (0_i16, last_floor / 4 * 3 - 1, 0);
         loop {
             sources.clear();
             for (line, levels) in before.iter().enumerate() {
@@ -94,6 +112,11 @@ impl Screen {
                 );
             }
             sources.truncate(sources.partition_point(|&state| (state as usize) < states));
+            if sources.len() > ROUND_ROWS.max(2 * last_rows.max(rows)) && low + 1 < high {
+                low = low.midpoint(high);
+                continue;
+            }
+            rows += sources.len();
             levels::relax(simd, &self.rows, sources, cast_slice(before), entries);
             let mut floor = i16x32::splat(simd, 0);
             for entry in &*entries {
@@ -101,7 +124,7 @@ impl Screen {
             }
             let floor = floor.reduce_min();
             if floor >= low {
-                return floor;
+                return (floor, rows);
             }
             (high, low) = (low, floor);
         }

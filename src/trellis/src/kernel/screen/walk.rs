@@ -4,10 +4,9 @@ use std::mem::take;
 
 use bestpath_support::Result;
 use bytemuck::cast_slice;
-use fearless_simd::i16x32;
 use fearless_simd::prelude::*;
 
-use super::levels::{self, LOWEST, WIDTH};
+use super::levels::{self, WIDTH};
 use super::{Screen, Screening};
 use crate::kernel::{add_emissions, relax};
 use crate::simd::higher;
@@ -50,14 +49,8 @@ impl Screen {
             let before = &levels[(step - 1) * lines..][..lines];
             for &to in &candidates[spans[steps - step].clone()] {
                 let column = &self.columns[to as usize * lines..][..lines];
-                let mut best = i16x32::splat(simd, LOWEST);
-                for line in 0..lines {
-                    best =
-                        best.max(before[line].load(simd).saturating_add(column[line].load(simd)));
-                }
-                let Some(close) = best.reduce_max().checked_sub(margin(step) + 1) else {
-                    return false;
-                };
+                let best = levels::highest_entry(simd, before, column);
+                let Some(close) = best.checked_sub(margin(step) + 1) else { return false };
                 for line in 0..lines {
                     let sums = before[line].load(simd).saturating_add(column[line].load(simd));
                     marks[line] |= sums.simd_gt(close).to_bitmask();

@@ -98,6 +98,16 @@ def test_a_masked_frame_spoils_no_other(mask):
     assert bp.align(masked, targets).labels.tolist() == bp.align(level, targets).labels.tolist()
 
 
+@pytest.mark.parametrize("mask", [-1e9, -1e30, np.finfo(np.float64).min])
+@pytest.mark.parametrize("seed", range(8))
+def test_a_mask_that_every_path_takes_is_taken_at_the_best_frames(seed, mask):
+    _, targets = speech(60, seed=seed)
+    scores = np.random.default_rng(seed).normal(3, 2, (120, 6))
+    mild = scores.copy()
+    scores[:, targets[2]], mild[:, targets[2]] = mask, -1e4
+    assert bp.align(scores, targets).labels.tolist() == bp.align(mild, targets).labels.tolist()
+
+
 def test_too_few_frames_say_how_many_are_needed():
     with pytest.raises(bp.NoPathError, match="4 targets need 6 frames, but log_probs has 5"):
         bp.align(np.zeros((5, 3)), [1, 1, 2, 2])

@@ -2,6 +2,7 @@
 
 use bestpath_support::interrupt::Pacer;
 use bestpath_support::{Error, Result, memory};
+use bestpath_trellis::exact_sum;
 use fearless_simd::{Level, dispatch};
 use ndarray::ArrayView2;
 
@@ -72,14 +73,28 @@ impl Aligner {
             checkpoints: Checkpoints::default(),
             pacer: Pacer::default(),
         };
-        loop {
-            let labels = self.best_labels(&mut sweeper)?;
+        let search = |sweeper: &mut Sweeper<'_, T>| -> Result<_> {
+            let labels = self.best_labels(sweeper)?;
             let path = labels.iter().enumerate().map(|(frame, &at)| scores[[frame, at]].into());
-            let frame_scores = memory::collect(path)?;
-            if !sweeper.frames.forgive_huge_losses(&frame_scores) {
-                let score = frame_scores.iter().fold(0.0, |sum, score| sum + score);
-                return Ok(Alignment { labels, frame_scores, score });
-            }
+            let frame_scores: Vec<f64> = memory::collect(path)?;
+            let score = frame_scores.iter().fold(0.0, |sum, score| sum + score);
+            Ok(Alignment { labels, frame_scores, score })
+        };
+        loop {
+            let found = search(&mut sweeper)?;
+            let Some(resolved) = sweeper.frames.least_resolved(&found.frame_scores) else {
+                return Ok(found);
+            };
+            sweeper.frames.floor = sweeper.frames.mildest_floor(&found.frame_scores, resolved);
+            let rival = search(&mut sweeper)?;
+            sweeper.frames.floor = f64::NEG_INFINITY;
+            let both = found.frame_scores.iter().zip(&rival.frame_scores);
+            let best = if exact_sum(both.flat_map(|(&own, &other)| [other, -own])) > 0.0 {
+                rival
+            } else {
+                found
+            };
+            sweeper.frames.forgive(&best.frame_scores, resolved);
         }
     }
 

@@ -36,6 +36,8 @@ pub(crate) struct Frames<'a, T> {
     columns: &'a [usize],
     /// What each frame's scores are taken relative to: at first, the best that any state reads.
     ceilings: Vec<Octet>,
+    /// What a lower score counts as, unless it is `-inf` or its frame's ceiling is huge.
+    pub floor: f64,
     /// The scores of the block last loaded, by slot. None is above 0.
     pub block: Vec<Octet>,
 }
@@ -62,7 +64,7 @@ impl<'a, T: Float> Frames<'a, T> {
             ceilings[block].0 = best;
         }
         let block = memory::filled(Octet::FORBIDDEN, columns.len() + 1)?;
-        Ok(Self { scores, columns, ceilings, block })
+        Ok(Self { scores, columns, ceilings, floor: f64::NEG_INFINITY, block })
     }
 
     pub fn len(&self) -> usize {
@@ -94,6 +96,9 @@ impl<'a, T: Float> Frames<'a, T> {
     fn load_slot(&mut self, block: usize, slot: usize) {
         let Some(&column) = self.columns.get(slot) else { return };
         let (mut scores, ceilings) = (read(&self.scores, block, column), self.ceilings[block].0);
+        if self.floor > f64::NEG_INFINITY {
+            raise(&mut scores, ceilings, self.floor);
+        }
         for frame in 0..TILE {
             let relative = scores[frame] - ceilings[frame];
             scores[frame] = if relative < 0.0 { relative } else { 0.0 };
@@ -105,22 +110,47 @@ impl<'a, T: Float> Frames<'a, T> {
         }
     }
 
-    /// Given the best path's scores, lowers the ceiling to the path wherever it had to take a huge
-    /// loss. If it returns true, another search will see what those losses had rounded away.
-    pub fn forgive_huge_losses(&mut self, path: &[f64]) -> bool {
-        let ceilings = self.ceilings.iter().flat_map(|ceilings| &ceilings.0);
-        let losses = ceilings.zip(path).map(|(ceiling, score)| ceiling - score * SHRINK);
-        let largest = losses.fold(0.0, f64::max);
-        if largest < HUGE_LOSS {
-            return false;
-        }
+    /// Each frame's ceiling, and how far below it these scores of a `path` are.
+    fn losses(&self, path: &[f64]) -> impl Iterator<Item = (f64, f64)> {
+        let ceilings = self.ceilings.iter().flat_map(|ceilings| ceilings.0);
+        ceilings.zip(path).map(|(ceiling, score)| (ceiling, ceiling - score * SHRINK))
+    }
+
+    /// If the best `path` had to take a huge loss, the least of its losses that the search resolved.
+    pub fn least_resolved(&self, path: &[f64]) -> Option<f64> {
+        let largest = self.losses(path).fold(0.0, |largest, (_, loss)| loss.max(largest));
+        (largest >= HUGE_LOSS).then_some(largest * RESOLVED)
+    }
+
+    /// A floor just low enough that no path gains by taking it more often than `path` has a
+    /// `resolved` loss. As the score of a mask it rounds nothing away, so a search can tell at which
+    /// frames a mask is best taken.
+    pub fn mildest_floor(&self, path: &[f64], resolved: f64) -> f64 {
+        let usual = self.losses(path).map(|(ceiling, _)| ceiling).filter(|c| c.abs() < HUGE_LOSS);
+        let (low, high) = usual.fold((0.0, 0.0), |(low, high), c| (c.min(low), c.max(high)));
+        let margins =
+            self.losses(path).map(|(_, loss)| if loss < resolved { loss } else { high - low });
+        low - margins.sum::<f64>() - SHRINK
+    }
+
+    /// Lowers the ceiling to the `path` wherever it has a `resolved` loss, so that another search
+    /// will see what those losses had rounded away.
+    pub fn forgive(&mut self, path: &[f64], resolved: f64) {
         let ceilings = self.ceilings.iter_mut().flat_map(|ceilings| &mut ceilings.0);
         for (ceiling, score) in ceilings.zip(path) {
-            if *ceiling - score * SHRINK >= largest * RESOLVED {
+            if *ceiling - score * SHRINK >= resolved {
                 *ceiling = score * SHRINK;
             }
         }
-        true
+    }
+}
+
+#[cold]
+fn raise(scores: &mut [f64; TILE], ceilings: [f64; TILE], floor: f64) {
+    for (score, ceiling) in scores.iter_mut().zip(ceilings) {
+        if score.is_finite() && ceiling.abs() < HUGE_LOSS {
+            *score = score.max(floor);
+        }
     }
 }
 
@@ -144,10 +174,5 @@ fn refusal<T: Float>(rows: ArrayView2<'_, T>, first: usize) -> Error {
     else {
         return invalid!("log_probs changed during the call");
     };
-    let place = format!("log_probs[{}, {label}]", first + row);
-    if score.is_finite() {
-        return invalid!("{place} is {score:e}, so high that the score of a path could overflow");
-    }
-    let name = if score.is_nan() { "NaN" } else { "+inf" };
-    invalid!("{place} is {name}; expected a finite score, or -inf to forbid")
+    bestpath_trellis::refusal(&format!("log_probs[{}, {label}]", first + row), score)
 }

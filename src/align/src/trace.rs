@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use bestpath_support::{Result, memory};
+use bestpath_trellis::pieces;
 
 use crate::band::total_in;
 use crate::frames::Float;
@@ -15,8 +16,7 @@ use crate::transcript::line_of;
 const PARTS: usize = 64;
 
 fn parts(blocks: Range<usize>) -> impl DoubleEndedIterator<Item = Range<usize>> {
-    let size = blocks.len().div_ceil(PARTS);
-    blocks.clone().step_by(size).map(move |first| first..blocks.end.min(first + size))
+    pieces(blocks.clone(), blocks.len().div_ceil(PARTS))
 }
 
 impl<T: Float> Sweeper<'_, T> {

@@ -39,7 +39,8 @@ print(len(bp.cut(text[:110_000])) > 0)
         ("tagger.tag(words[:600_000])", "not enough memory"),
         ("tagger.tag_batch([words[:3]] * 10**6, 1)", "not enough memory"),
         ("bp.Trellis(zeros).posteriors(zeros[:3])", "not enough memory"),
-        ("hmm.GaussianHMM(600).fit(np.arange(50.0))", "emory"),
+        # While one thread takes the last memory, another's smallest request would abort.
+        ("hmm.GaussianHMM(600, threads=1).fit(np.arange(50.0))", "emory"),
         ("hmm.GaussianHMM(3000).fit(np.arange(50.0))", "emory"),
         ("hmm.CategoricalHMM(2).fit([0, 4 * 10**7])", "emory"),
         ("hmm.GaussianHMM(4097).fit([0.0])", "4,096"),

@@ -67,11 +67,12 @@ def clock(column: Column, is_first: bool, groups: Groups) -> tuple[str, bool] | 
 
 def _is_monotonic(values: Floats, groups: Groups) -> bool:
     """Whether in each sequence the values only rise or only fall, but for restarts and glitches."""
-
-    def setbacks(part: Floats) -> int:
-        part = part[~np.isnan(part)]
-        starts = part == part.min(initial=np.inf)
-        return int(((part[1:] < part[:-1]) & ~(starts[1:] & (starts.sum() > 1))).sum())
-
-    faults = (sum(setbacks(sign * values[rows]) for rows in groups) for sign in (1, -1))
-    return any(count <= len(values) / 100 for count in faults)
+    for goes_back, first in (np.less, np.fmin), (np.greater, np.fmax):
+        setbacks = 0
+        for part in (values[rows] for rows in groups):
+            part = part[~missing] if (missing := np.isnan(part)).any() else part
+            starts = part == first.reduce(part, initial=np.nan)
+            setbacks += (goes_back(part[1:], part[:-1]) & ~(starts[1:] & (starts.sum() > 1))).sum()
+        if setbacks <= len(values) / 100:
+            return True
+    return False

@@ -63,5 +63,5 @@ def groups_of(keys: list[Column]) -> tuple[list[str], Groups]:
     keys[0].refuse(~keys[0].parsed(bool, bool), "should name the row's sequence")
     names: defaultdict[tuple[str, ...], int] = defaultdict(count().__next__)
     codes = np.fromiter(map(names.__getitem__, zip(*keys, strict=True)), np.intc)
-    ends = np.cumsum(np.bincount(codes))
-    return list(map(" ".join, names)), np.split(np.argsort(codes, kind="stable"), ends[:-1])
+    rows, ends = np.argsort(codes, kind="stable").astype(np.intc), np.cumsum(np.bincount(codes))
+    return list(map(" ".join, names)), np.split(rows, ends[:-1])

@@ -82,7 +82,8 @@ class Table:
         orders = [timeline.order(rows) if timeline else None for rows in groups]
         if any(order is not None for order in orders):
             unused[times[0]] += "; the steps go from its earliest row to its latest"
-        self.order = np.concatenate(list(map(take, groups, orders))) if keys else orders[0]
+        ordered = map(take, groups, orders)
+        self.order = np.concatenate(list(ordered), dtype=np.intp) if keys else orders[0]
         for column in free:
             if column not in self.observed:
                 reading.leave_column(unused.get(column, "not chosen"), column.label)

@@ -8,12 +8,13 @@ const FILTER_BITS: u32 = 18;
 /// A map from words to values in which all the words that start a text can be found at once.
 #[derive(Debug, Clone)]
 pub struct Overlay<V> {
+    /// Twice the node that an edge leads to, plus one if a word ends there.
     children: FxHashMap<Edge, u32>,
     /// For each node but the root, which is 0: the edge that leads to it, and its word's value.
     nodes: Vec<(Edge, Option<V>)>,
-    /// A filter of each word's first two characters, or its only one, which spares most positions of
-    /// a text the walk. Empty while there are no words.
-    starts: Vec<u64>,
+    /// Filters of the words of one character, and of the others' first two, which spare most
+    /// positions of a text the walk. Each is empty while it has no words.
+    starts: [Vec<u64>; 2],
 }
 
 /// A node, and the code point that leads on from it.
@@ -21,7 +22,7 @@ type Edge = (u32, u32);
 
 impl<V> Default for Overlay<V> {
     fn default() -> Self {
-        Self { children: FxHashMap::default(), nodes: Vec::new(), starts: Vec::new() }
+        Self { children: FxHashMap::default(), nodes: Vec::new(), starts: Default::default() }
     }
 }
 
@@ -40,13 +41,16 @@ impl<V> Overlay<V> {
     pub fn insert(&mut self, word: &[u32], value: V) {
         let Some(&first) = word.first() else { return };
         let (block, bit) = filter_place(first, word.get(1));
-        self.starts.resize((1 << FILTER_BITS) / 64, 0);
-        self.starts[block] |= bit;
-        let node = word.iter().fold(0, |node, &point| {
-            *self.children.entry((node, point)).or_insert_with(|| {
+        let filter = &mut self.starts[usize::from(word.len() > 1)];
+        filter.resize((1 << FILTER_BITS) / 64, 0);
+        filter[block] |= bit;
+        let node = (1..).zip(word).fold(0, |node, (length, &point)| {
+            let child = self.children.entry((node, point)).or_insert_with(|| {
                 self.nodes.push(((node, point), None));
-                self.nodes.len() as u32
-            })
+                2 * self.nodes.len() as u32
+            });
+            *child |= u32::from(length == word.len());
+            *child / 2
         });
         self.nodes[node as usize - 1].1 = Some(value);
     }
@@ -65,9 +69,13 @@ impl<V> Overlay<V> {
     #[inline]
     pub fn prefixes<'a>(&'a self, text: &[u32], mut visit: impl FnMut(usize, &'a V)) {
         let Some(&first) = text.first() else { return };
-        let passes =
-            |(block, bit)| self.starts.get(block).is_some_and(|bits: &u64| bits & bit != 0);
-        if passes(filter_place(first, None)) | passes(filter_place(first, text.get(1))) {
+        let passes = |filter: &[u64], (block, bit)| {
+            filter.get(block).is_some_and(|bits: &u64| bits & bit != 0)
+        };
+        let [singles, pairs] = &self.starts;
+        if passes(singles, filter_place(first, None))
+            | passes(pairs, filter_place(first, text.get(1)))
+        {
             for (length, value) in (1..).zip(self.walk(text)) {
                 if let Some(value) = value {
                     visit(length, value);
@@ -91,8 +99,9 @@ impl<V> Overlay<V> {
     #[inline]
     fn walk<'a>(&'a self, text: &[u32]) -> impl Iterator<Item = Option<&'a V>> {
         text.iter().scan(0, |node, &point| {
-            *node = *self.children.get(&(*node, point))?;
-            Some(self.nodes[*node as usize - 1].1.as_ref())
+            let child = *self.children.get(&(*node, point))?;
+            *node = child / 2;
+            Some(if child % 2 == 1 { self.nodes[*node as usize - 1].1.as_ref() } else { None })
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Uses a model in every way. An error is a fine outcome; a panic or a broken promise is not.
 
-use bestpath_segment::{Listing, Segmenter, WordRule, code_points};
+use bestpath_segment::{Corpus, Listing, Segmenter, Training, WordRule, code_points};
 use bestpath_store::{Container, seal};
 use bestpath_tag::{Tagger, english};
 
@@ -18,6 +18,27 @@ pub fn use_model_file(mut file: Vec<u8>) {
     if let Ok(tagger) = Tagger::read(&container) {
         use_tagger(&tagger, SAMPLE);
         tagger.to_bytes();
+    }
+    // Only some files, since this takes over ten times as long as all the rest.
+    if container.checksum().is_multiple_of(16) {
+        fine_tune(&container);
+    }
+}
+
+fn fine_tune(container: &Container) {
+    let training = Training { epochs: 1, seed: 0, progress: &mut || Ok(()) };
+    if let Ok(segmenter) = Segmenter::read(container) {
+        let mut corpus = Corpus::default();
+        SAMPLE.split(' ').for_each(|word| corpus.push_word(&code_points(word)).unwrap());
+        corpus.end_sentence();
+        let tuned = segmenter.fine_tune(&corpus, training);
+        tuned.iter().for_each(|tuned| use_segmenter(tuned, &code_points(SAMPLE)));
+    } else if let Ok(tagger) = Tagger::read(container) {
+        let mut text = tagger.further_text();
+        let tags = ["new"].into_iter().chain(tagger.tags().iter().map(String::as_str)).cycle();
+        let _ = SAMPLE.split(' ').zip(tags).try_for_each(|(word, tag)| text.push(word, tag));
+        text.end_sentence();
+        tagger.fine_tune(text, training).iter().for_each(|tuned| use_tagger(tuned, SAMPLE));
     }
 }
 

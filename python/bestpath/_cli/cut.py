@@ -21,13 +21,4 @@ def run(arguments: Namespace) -> None:
     sources = options.sources(arguments.files)
     segmenter = options.segmenter(arguments.model, arguments)
     with output.open_output(arguments.output) as out:
-        files.cut(
-            sources,
-            out,
-            segmenter,
-            format=arguments.format,
-            separator=arguments.separator,
-            encoding=arguments.encoding,
-            threads=arguments.threads,
-            progress=output.shows_progress(arguments, out),
-        )
+        files.cut(sources, out, segmenter, **options.line_settings(arguments, out))

@@ -11,13 +11,8 @@ def register(add_parser: options.AddParser) -> None:
     summary = "teach a segmenter or a perceptron tagger from further sentences"
     parser = add_parser("fine-tune", help=summary, description=summary)
     options.add_model(parser)
-    parser.add_argument(
-        "files", nargs="+", metavar="CORPUS", help="as for training; - is standard input"
-    )
-    parser.add_argument("-o", "--output", required=True, metavar="FILE", help="the file to write")
+    options.add_training(parser)
     parser.add_argument("--epochs", type=options.positive, help="passes over the corpus")
-    parser.add_argument("--seed", type=int, default=0, help="the same seed gives the same model")
-    options.add_encoding(parser)
     options.add_input(parser, *options.SEGMENTED_FORMATS)
     options.add_column(parser)
     parser.set_defaults(run=run)

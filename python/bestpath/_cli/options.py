@@ -89,6 +89,16 @@ def add_line_options(parser: ArgumentParser) -> None:
     parser.set_defaults(keeps_input=True)
 
 
+def add_training(parser: ArgumentParser) -> None:
+    """Corpora in, a model's file out."""
+    parser.add_argument(
+        "files", nargs="+", metavar="CORPUS", help="may be gzipped; - is standard input"
+    )
+    parser.add_argument("-o", "--output", required=True, metavar="FILE", help="the file to write")
+    parser.add_argument("--seed", type=int, default=0, help="the same seed gives the same model")
+    add_encoding(parser)
+
+
 def add_dictionary_form(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--dictionary-format", choices=DICTIONARY_FORMATS, help="(default: the one that fits)"
@@ -130,6 +140,15 @@ def sources(names: list[str]) -> list[str | IO[bytes]]:
 def given(**options: Any) -> dict[str, Any]:
     """The options that the user gave, so that the library's defaults hold for the rest."""
     return {name: value for name, value in options.items() if value is not None}
+
+
+def line_settings(arguments: Namespace, out: IO[bytes]) -> dict[str, Any]:
+    """What `files.cut` and `files.tag` both take."""
+    # A bar would garble output on the same terminal, or what the user is typing there.
+    is_typed = "-" in (arguments.files or ["-"]) and sys.stdin.isatty()
+    names = ("format", "separator", "encoding", "threads")
+    settings = {name: getattr(arguments, name) for name in names}
+    return {**settings, "progress": not (out.isatty() or is_typed)}
 
 
 def flag(argument: str, example: object) -> str:

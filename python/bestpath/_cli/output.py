@@ -103,8 +103,3 @@ def _same_file(first: str | int, second: str | int) -> bool:
         found = os.stat(first)
         return stat.S_ISREG(found.st_mode) and os.path.samestat(found, os.stat(second))
     return False
-
-
-def shows_progress(arguments: Namespace, out: IO[bytes]) -> bool:
-    """A bar would garble output on the same terminal, or what the user is typing there."""
-    return not (out.isatty() or ("-" in (arguments.files or ["-"]) and sys.stdin.isatty()))

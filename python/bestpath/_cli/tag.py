@@ -47,15 +47,5 @@ def run(arguments: Namespace) -> None:
     if arguments.dictionary or arguments.segmenter:
         segmenter = options.segmenter(arguments.segmenter, arguments)
     with output.open_output(arguments.output) as out:
-        files.tag(
-            sources,
-            out,
-            tagger,
-            segmenter,
-            input=arguments.input,
-            format=arguments.format,
-            separator=arguments.separator,
-            encoding=arguments.encoding,
-            threads=arguments.threads,
-            progress=output.shows_progress(arguments, out),
-        )
+        settings = options.line_settings(arguments, out)
+        files.tag(sources, out, tagger, segmenter, input=arguments.input, **settings)

@@ -25,14 +25,7 @@ def register(add_parser: options.AddParser) -> None:
 
     def add_kind(name: str, corpus: str, train: Callable[[Namespace], Any]) -> ArgumentParser:
         kind = kinds.add_parser(name, help=f"from {corpus}", description=f"train from {corpus}")
-        kind.add_argument(
-            "files", nargs="+", metavar="CORPUS", help="may be gzipped; - is standard input"
-        )
-        kind.add_argument(
-            "-o", "--output", required=True, metavar="MODEL", help="the file to write"
-        )
-        kind.add_argument("--seed", type=int, default=0, help="the same seed gives the same model")
-        options.add_encoding(kind)
+        options.add_training(kind)
         kind.set_defaults(run=run, train=train)
         return kind
 

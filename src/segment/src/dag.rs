@@ -52,8 +52,8 @@ pub(crate) trait WordDag: Graph + Sized {
     fn ends_by_shared_sweep(&self, tables: &mut Tables, ends: &mut Vec<u32>) -> Result<()> {
         tables.shared.sweep(self)?;
         let nodes = tables.shared.backtrack(self.node_count() - 1).take_while(|&node| node > 0);
-        append_reversed(ends, self.boundaries(nodes).map(|offset| offset as u32));
-        Ok(())
+        let length = self.offset(self.node_count() - 1);
+        append_reversed(ends, length, self.boundaries(nodes).map(|offset| offset as u32))
     }
 
     /// The offsets of the boundaries among `nodes`.
@@ -63,9 +63,17 @@ pub(crate) trait WordDag: Graph + Sized {
     }
 }
 
+/// Appends at `most` so many ends. Making room only now lets a long text's result reuse the memory
+/// of its search.
 #[inline]
-pub(crate) fn append_reversed(ends: &mut Vec<u32>, last_first: impl Iterator<Item = u32>) {
+pub(crate) fn append_reversed(
+    ends: &mut Vec<u32>,
+    most: usize,
+    last_first: impl Iterator<Item = u32>,
+) -> Result<()> {
+    memory::reserve(ends, most)?;
     let first = ends.len();
     ends.extend(last_first);
     ends[first..].reverse();
+    Ok(())
 }

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use bestpath_search::{Completions, Graph, Predecessors, RankedPaths, astar};
 use bestpath_support::{Error, Result, invalid, memory};
 
-use crate::transitions::{Leads, Moves};
+use crate::transitions::{Moves, Transitions};
 use crate::{MAX_CANDIDATES, MAX_NODES, Tag};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -36,13 +36,14 @@ impl Columns {
 
     /// Drops the candidates of the last column that no neighbours could put on the best path.
     #[inline]
-    pub(crate) fn drop_hopeless(&mut self, leads: Leads) {
+    pub(crate) fn drop_hopeless(&mut self, transitions: &Transitions) {
         let last = self.len() - 1;
         let start = self.span(last).start;
         let column = &mut self.candidates[start..];
         let best =
             column.iter().fold(column[0], |a, &b| select_unpredictable(b.score > a.score, b, a));
-        let (leads, mut kept) = (leads.over(best.tag), 0);
+        let Some(leads) = transitions.leads_over(best.tag) else { return };
+        let mut kept = 0;
         for place in 0..column.len() {
             let candidate = column[place];
             column[kept] = candidate;

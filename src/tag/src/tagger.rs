@@ -13,7 +13,7 @@ use crate::lattice::{Columns, Lattice, Node};
 use crate::perceptron::{self, Perceptron};
 use crate::reading::{self, Readings};
 use crate::spelling::Variants;
-use crate::transitions::{Leads, Transitions};
+use crate::transitions::Transitions;
 use crate::{MAX_NBEST_TAGS, Tag, sentences};
 
 /// Working memory, for one thread to reuse between sentences.
@@ -68,7 +68,7 @@ impl Tagger {
         scratch: &mut Scratch,
         tags: &mut Vec<Tag>,
     ) -> Result<()> {
-        self.score(words.into_iter(), |_| None, self.transitions.leads(), scratch)?;
+        self.score(words.into_iter(), |_| None, true, scratch)?;
         self.viterbi(scratch, tags)
     }
 
@@ -79,7 +79,7 @@ impl Tagger {
         scratch: &mut Scratch,
         tags: &mut Vec<Tag>,
     ) -> Result<()> {
-        self.score(words.into_iter(), |_| None, None, scratch)?;
+        self.score(words.into_iter(), |_| None, false, scratch)?;
         let start = tags.len();
         Lattice::new(&mut scratch.columns, self.transitions.moves(), &mut scratch.nodes)?
             .astar(&self.transitions.best_entries, tags)?;
@@ -104,12 +104,7 @@ impl Tagger {
         for sentence in sentences::split(text, words) {
             pacer.spend(64 * sentence.len())?;
             let (start, words) = (tags.len(), sentence.iter().map(|word| &text[word.clone()]));
-            self.score(
-                words.clone().filter(is_context),
-                &given,
-                self.transitions.leads(),
-                scratch,
-            )?;
+            self.score(words.clone().filter(is_context), &given, true, scratch)?;
             self.viterbi(scratch, tags)?;
             if tags.len() < start + sentence.len() {
                 let mut found = tags.split_off(start).into_iter();
@@ -131,7 +126,7 @@ impl Tagger {
         n: usize,
     ) -> Result<Vec<(Vec<Tag>, f64)>> {
         let mut scratch = Scratch::default();
-        self.score(words.into_iter(), |_| None, None, &mut scratch)?;
+        self.score(words.into_iter(), |_| None, false, &mut scratch)?;
         let length = scratch.columns.len();
         if length == 0 {
             return Ok(vec![(Vec::new(), 0.0)]);
@@ -161,12 +156,12 @@ impl Tagger {
         Ok(())
     }
 
-    /// With `leads`, a perceptron leaves out the tags that cannot be on the best path.
+    /// If it `prunes`, a perceptron leaves out the tags that cannot be on the best path.
     fn score<'w>(
         &self,
         words: impl Iterator<Item = &'w str> + Clone,
         given: impl Fn(&str) -> Option<Tag>,
-        leads: Option<Leads>,
+        prunes: bool,
         Scratch { readings, features, columns, .. }: &mut Scratch,
     ) -> Result<()> {
         let dictionary = &self.dictionary;
@@ -179,6 +174,7 @@ impl Tagger {
             });
         };
         perceptron.describe(readings.words.len(), readings.of(words), dictionary, features)?;
-        perceptron.score(&readings.words, dictionary, leads, features, columns)
+        let transitions = prunes.then_some(&self.transitions);
+        perceptron.score(&readings.words, dictionary, transitions, features, columns)
     }
 }

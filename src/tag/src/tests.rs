@@ -66,7 +66,7 @@ fn every_search_agrees_with_brute_force() {
         let (mut narrowed, mut by_leads) = (Columns::default(), Vec::new());
         for column in &sentence {
             narrowed.push(column.iter().copied()).unwrap();
-            transitions.leads().into_iter().for_each(|leads| narrowed.drop_hopeless(leads));
+            narrowed.drop_hopeless(&transitions);
         }
         let lattice = Lattice::new(&mut narrowed, transitions.moves(), &mut nodes).unwrap();
         lattice.viterbi(&mut Predecessors::default(), &mut by_leads).unwrap();

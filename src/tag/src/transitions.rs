@@ -49,8 +49,10 @@ impl Transitions {
         Self { width, scores, after_pair, best_entries, keeps_spans, leads }
     }
 
-    pub(crate) fn leads(&self) -> Option<Leads<'_>> {
-        (!self.leads.is_empty()).then_some(Leads { width: self.width, leads: &self.leads })
+    /// For each tag, the most that neighbours can give it over `best`, if that is known.
+    #[inline]
+    pub(crate) fn leads_over(&self, best: Tag) -> Option<&[f32]> {
+        self.leads.get(usize::from(best) * self.width..(usize::from(best) + 1) * self.width)
     }
 
     #[inline]
@@ -80,21 +82,6 @@ impl Transitions {
             return Err(corrupt!("the tagger's transitions are inconsistent"));
         }
         Ok(Self::new(width, scores, after_pair))
-    }
-}
-
-/// Tells which tags of a word are too far behind to be on the best path.
-#[derive(Clone, Copy)]
-pub(crate) struct Leads<'a> {
-    width: usize,
-    leads: &'a [f32],
-}
-
-impl<'a> Leads<'a> {
-    /// For each tag, the most that neighbours can give it over `best`.
-    #[inline]
-    pub(crate) fn over(self, best: Tag) -> &'a [f32] {
-        &self.leads[usize::from(best) * self.width..][..self.width]
     }
 }
 

@@ -145,8 +145,8 @@ impl<W: Fn(usize) -> f32 + Copy> WordDag for PerceptronDag<'_, W> {
 
     #[inline]
     fn best_ends(&self, tables: &mut Tables, ends: &mut Vec<u32>) -> Result<()> {
-        append_reversed(ends, tables.perceptron.best_ends(self)?.map(|atom| self.offsets[atom]));
-        Ok(())
+        let atoms = tables.perceptron.best_ends(self)?;
+        append_reversed(ends, self.steps.len(), atoms.map(|atom| self.offsets[atom]))
     }
 
     fn dictionary_words(&self, mut visit: impl FnMut(Range<usize>)) {

@@ -94,8 +94,7 @@ impl Perceptron {
             interrupt::check()?;
             front = sweep.advance(front, &dag, start, first..count.min(first + WINDOW))?;
         }
-        append_reversed(ends, sweep.backtrack().map(|atom| atoms.offsets[atom]));
-        Ok(())
+        append_reversed(ends, count, sweep.backtrack().map(|atom| atoms.offsets[atom]))
     }
 
     #[inline(always)]

@@ -86,7 +86,6 @@ impl Segmenter {
     pub fn cut(&self, text: &[u32], scratch: &mut Scratch, ends: &mut Vec<u32>) -> Result<()> {
         let (text, shortened) = self.read_text(text, &mut scratch.reading, &mut scratch.marks)?;
         let first = ends.len();
-        memory::reserve(ends, text.len())?;
         if let Model::Perceptron(model) = &self.model
             && text.len() > perceptron::WINDOW
         {
@@ -117,7 +116,6 @@ impl Segmenter {
     pub fn cut_for_search(&self, text: &[u32], scratch: &mut Scratch) -> Result<Vec<Range<usize>>> {
         let (text, shortened) = self.read_text(text, &mut scratch.reading, &mut scratch.marks)?;
         let mut ends = Vec::new();
-        memory::reserve(&mut ends, text.len())?;
         let mut listed = with_dag!(self, text, scratch, |dag| {
             dag.best_ends(&mut scratch.tables, &mut ends)?;
             dag.listed_words(2)?

@@ -15,7 +15,7 @@ use crate::lattice::{Candidate, Columns};
 use crate::reading::Reading;
 use crate::spelling::WordClasses;
 use crate::table::Table;
-use crate::transitions::Leads;
+use crate::transitions::Transitions;
 use crate::{MAX_SCORE, Tag};
 
 const BATCH: usize = 16;
@@ -90,12 +90,13 @@ impl Perceptron {
         )
     }
 
-    /// Adds a column of scored candidates for each word that was described.
+    /// Adds a column of scored candidates for each word that was described. With
+    /// `transitions`, it leaves out the tags that cannot be on the best path.
     pub(crate) fn score(
         &self,
         words: &[Reading],
         dictionary: &Dictionary,
-        leads: Option<Leads>,
+        transitions: Option<&Transitions>,
         Scratch { sentence, batch, .. }: &mut Scratch,
         columns: &mut Columns,
     ) -> Result<()> {
@@ -125,8 +126,8 @@ impl Perceptron {
                 }
                 word.add_column(dictionary, columns)?;
                 active.score(weights, self.unit, &self.offsets, columns.get_mut(first + n));
-                if let Some(leads) = leads {
-                    columns.drop_hopeless(leads);
+                if let Some(transitions) = transitions {
+                    columns.drop_hopeless(transitions);
                 }
             }
         }

@@ -9,13 +9,14 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 
 from .. import __version__
 from ..files import ReadError
-from . import cut, decode, discover, evaluate, fine_tune, options, output, tag, train
+from . import options, output
 
-# Each has `register(add_parser)`, which sets `run(arguments)` as a default of its parser.
-_COMMANDS = (cut, tag, decode, train, fine_tune, evaluate, discover)
+# Each is a module with `register(add_parser)`, which sets `run(arguments)` as its parser's default.
+_COMMANDS = ("cut", "tag", "decode", "train", "fine_tune", "evaluate", "discover")
 
 # What a shell reports for a process that these signals ended.
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
@@ -31,8 +32,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = _Parser(prog="bestpath", description="Cut text into words, tag it, and decode HMMs.")
     parser.add_argument("--version", action="version", version=f"bestpath {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in _COMMANDS:
-        command.register(commands.add_parser)
+    # A short `cut` or `tag` would spend a tenth of its time on the other commands' options.
+    first = list(sys.argv[1:] if argv is None else argv)[:1]
+    for command in first if first in (["cut"], ["tag"]) else _COMMANDS:
+        import_module(f".{command}", __name__).register(commands.add_parser)
     arguments, extra = parser.parse_known_args(argv)
     # argparse gives up on a list of files once an option has interrupted it.
     flags = [word for word in extra if word.startswith("-") and word != "-"]

@@ -53,13 +53,13 @@ else:
     _core.segment.set_default(lambda: __getattr__("Segmenter").bundled("zh")._core)
 
     def __getattr__(name: str) -> object:
-        from importlib import import_module
-
+        # Importing importlib would add a thirtieth to the time of a short script.
         if name in _SUBMODULES:
-            return import_module(f".{name}", __name__)
+            return __import__(f"{__name__}.{name}", fromlist=["__name__"])
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        value = globals()[name] = getattr(import_module(_HOMES[name], __name__), name)
+        home = __import__(__name__ + _HOMES[name], fromlist=[name])
+        value = globals()[name] = getattr(home, name)
         return value
 
     def __dir__() -> list[str]:

@@ -39,8 +39,9 @@ impl Table {
         self.slots.is_empty()
     }
 
+    /// Every value, among zeros. Passing over the empty slots would take longer than checking them.
     pub(crate) fn values(&self) -> impl Iterator<Item = u32> {
-        self.slots.iter().filter(|&&slot| slot != 0).map(|&slot| slot as u32)
+        self.slots.iter().map(|&slot| slot as u32)
     }
 
     pub(crate) fn write(&self, writer: &mut Writer, name: &str) {

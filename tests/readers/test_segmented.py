@@ -96,6 +96,7 @@ def test_a_latin_word_between_slashes_is_not_a_tag():
         ("雨\t名詞,一般,*\nが\t助詞,格助詞,一般\nEOS\n", "quotes or columns"),
         ("A.1: Dogs/NNS bark/VBP\nB.2: Cats/NNS purr/VBP\n", "line 1: expected word/TAG"),
         ("[ Dogs/NNS ]\nbark/VBP\n[ Cats/NNS ]\n", "line 1: expected word/TAG"),
+        ("a,\nb,#,#,O\n", "line 1: expected"),
         ("李 B-PER\n明 I-PER\n来 O\n了 O\n", "outside names"),
     ],
 )

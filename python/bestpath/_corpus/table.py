@@ -80,7 +80,7 @@ def _tokens(reading: Corpus, rows: Iterator[list[str]], typed: bool) -> Tokens:
 
     def tokens() -> Tokens:
         key = itemgetter(document, by or 0)
-        name, least = ("", ""), max(word, tag, by or 0, document) + 1 if names else width
+        name, least = ("", ""), max(word, tag, by or 0, document, 0 if names else width - 1) + 1
         for cells in rows:
             # In two columns, `,,,` is no empty row but an unquoted comma with the Penn tag for one.
             if not any(cells) and (len(cells), width, typed) != (4, 2, False):

@@ -97,7 +97,7 @@ impl<'a, T: Float> Frames<'a, T> {
         let Some(&column) = self.columns.get(slot) else { return };
         let (mut scores, ceilings) = (read(&self.scores, block, column), self.ceilings[block].0);
         if self.floor > f64::NEG_INFINITY {
-            raise(&mut scores, ceilings, self.floor);
+            scores = std::array::from_fn(|at| raised(scores[at], ceilings[at], self.floor));
         }
         for frame in 0..TILE {
             let relative = scores[frame] - ceilings[frame];
@@ -146,12 +146,8 @@ impl<'a, T: Float> Frames<'a, T> {
 }
 
 #[cold]
-fn raise(scores: &mut [f64; TILE], ceilings: [f64; TILE], floor: f64) {
-    for (score, ceiling) in scores.iter_mut().zip(ceilings) {
-        if score.is_finite() && ceiling.abs() < HUGE_LOSS {
-            *score = score.max(floor);
-        }
-    }
+fn raised(score: f64, ceiling: f64, floor: f64) -> f64 {
+    if score.is_finite() && ceiling.abs() < HUGE_LOSS { score.max(floor) } else { score }
 }
 
 /// A block of one column, shrunk. The last frame stands in for any beyond it.

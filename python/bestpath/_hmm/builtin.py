@@ -175,15 +175,15 @@ class BuiltinHMM(BaseHMM):
             super()._train(data, tick)
             if is_plain and view.may_sort(data, fresh):
                 core = view.build(values := view.values(), self.params)
-                view.adopt(core.sorted(core), values, fresh)
+                view.adopt(core, values, fresh, core)
             return
         run, values = race(view, data, fresh, self.n_iter, tick)
         for objective in run.monitor.history:
             monitor.report(objective)
         if not monitor.converged:
             climb(run, data, monitor, self.n_iter - monitor.iter, tick)
-        core = run.model.sorted(run.model) if view.may_sort(data, fresh) else run.model
-        view.adopt(core, values, self.params + fresh)
+        like = run.model if view.may_sort(data, fresh) else None
+        view.adopt(run.model, values, self.params + fresh, like)
         room.leave_after_fit(view, fresh, data)
 
     def _begin(self, data: Data, n_iter: int, tick: Tick) -> None:
@@ -199,8 +199,7 @@ class BuiltinHMM(BaseHMM):
             self._check_and_set_n_features(data[0])
         fresh = view.fresh_letters()
         run, values = race(view, data, fresh, n_iter, tick)
-        start = run.start.sorted(run.model) if view.may_sort(data, fresh) else run.start
-        view.adopt(start, values, fresh)
+        view.adopt(run.start, values, fresh, run.model if view.may_sort(data, fresh) else None)
 
     def update(self, statistics: Statistics) -> float:
         if isinstance(sums := getattr(statistics, "_sums", None), np.ndarray):  # Release 0.1.0's.

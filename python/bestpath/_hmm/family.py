@@ -106,10 +106,27 @@ class FamilyView(View, ABC):
     def unflatten(self, letter: str, flat: Floats, shape: Shape) -> Floats:
         return flat.reshape(shape)
 
-    def adopt(self, model: Model, old: Values, changed: str) -> None:
-        for letter, value in self.extract(model, old).items():
-            if letter in changed:
-                self.keep(letter, value)
+    def adopt(self, model: Model, old: Values, changed: str, like: Model | None = None) -> None:
+        """Keep the `changed` parameters of `model`, with its states sorted as `like`'s would be."""
+        values = self.extract(model, old)
+        if like is not None:
+            order = rising_order(self.state_means(self.extract(like, old)))
+            ordered = self.reordered(values, order)
+            # Priors that tell the states apart fix their order.
+            before = model.log_prior()
+            after = self.build(ordered, self.model.params).log_prior() if before else 0.0
+            values = ordered if abs(before - after) <= 1e-10 * abs(before) else values
+        for letter in filter(changed.__contains__, values):
+            self.keep(letter, values[letter])
+
+    def state_means(self, values: Values) -> Floats:
+        """A row for each state, by which they are sorted."""
+        return list(values.values())[2]
+
+    def reordered(self, values: Values, order: NDArray[np.intp]) -> Values:
+        """State `n` becomes what state `order[n]` was."""
+        moved = {letter: value[order] for letter, value in values.items()}
+        return moved | {"t": np.ascontiguousarray(moved["t"][:, order])}
 
     def emission_axes(self, states: Axis, features: Axis) -> Axes:
         return dict.fromkeys(list(self.ATTRIBUTES)[2:], (states, features))
@@ -185,12 +202,20 @@ class OutcomesView(FamilyView):
     def free_emission_values(self, states: int, features: int) -> dict[str, int]:
         return {"e": states * (features - 1)}
 
+    def state_means(self, values: Values) -> Floats:
+        return np.asarray((values["e"] * np.arange(values["e"].shape[1])).sum(axis=1))[:, None]
+
     def roomy_letters(self) -> str:
         return "st" if self.model._overrides("_init", "_do_mstep") else "ste"
 
     def as_stats(self, sums: Floats, values: Values) -> Values:
         states, symbols = values["e"].shape
         return {"obs": sums.reshape(-1, states)[:symbols].T}
+
+
+def rising_order(rows: Floats) -> NDArray[np.intp]:
+    """By the first column, and among equals by the next."""
+    return np.lexsort(rows.T[::-1])
 
 
 def _fingerprint_copies(stored: list[Any]) -> int | None:

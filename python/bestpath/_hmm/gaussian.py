@@ -5,7 +5,7 @@ from copy import copy
 from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from .builtin import BuiltinHMM
 from .input import Floats, as_floats
@@ -44,6 +44,10 @@ class GaussianView(NormalView):
 
     def components(self, states: int) -> Shape:
         return (states,)
+
+    def reordered(self, values: Values, order: NDArray[np.intp]) -> Values:
+        shared = {"c": values["c"]} if self.model.covariance_type == "tied" else {}
+        return super().reordered({k: values[k] for k in values if k not in shared}, order) | shared
 
     def emission_axes(self, states: Axis, features: Axis) -> Axes:
         covariances = {

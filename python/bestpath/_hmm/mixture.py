@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._arguments import whole_number
 from .builtin import BuiltinHMM
+from .family import rising_order
 from .input import Floats
 from .labels import Axis
 from .moments import Moments
@@ -40,6 +42,17 @@ class MixtureView(NormalView):
             "full": (states, None, features, features),
         }.get(self.model.covariance_type, (states, features, features))
         return {"m": (states, None, features), "c": covariances, "w": (states, None)}
+
+    def state_means(self, values: Values) -> Floats:
+        # Measured from the first Gaussian, so that states tie exactly on a constant feature.
+        means, weights = values["m"], values["w"][..., None]
+        return np.asarray(means[:, 0] + (weights * (means - means[:, :1])).sum(axis=1))
+
+    def reordered(self, values: Values, order: NDArray[np.intp]) -> Values:
+        """Each state's Gaussians are put in rising order too."""
+        places = order[:, None], np.array([rising_order(values["m"][state]) for state in order])
+        own = "mw" if self.model.covariance_type == "tied" else "mcw"
+        return super().reordered(values, order) | {letter: values[letter][places] for letter in own}
 
     def covariance_prior(self, shape: Shape, features: int) -> tuple[Floats, Floats]:
         if self.has_matrices():

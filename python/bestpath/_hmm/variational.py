@@ -182,7 +182,7 @@ class VariationalView(FamilyView, Prunable):
             return
         searches, is_free = n_iter >= _SEARCHING_ITERATIONS, self.may_sort(data, fresh)
         run, values = race(self, data, fresh, _START_ITERATIONS if searches else 0, tick)
-        self.adopt(run.model.sorted(run.model) if is_free else run.model, values, fresh)
+        self.adopt(run.model, values, fresh, run.model if is_free else None)
         self.adapt_defaults(data)
         stats = self.expect(self.core(), data)[0]
         if searches and is_free and set(fresh) <= set(model.params):

@@ -88,16 +88,6 @@ impl Distributions {
         Ok(self.with_values(values))
     }
 
-    /// The values moved so that `[row, column]` holds what `source(row, column)` did.
-    pub(crate) fn rearranged(
-        &self,
-        source: impl Fn(usize, usize) -> (usize, usize),
-    ) -> Result<Self> {
-        let sources = (0..self.values.len()).map(|at| source(at / self.width, at % self.width));
-        let values = sources.map(|(row, column)| self.values[row * self.width + column]);
-        Ok(self.with_values(memory::collect(values)?))
-    }
-
     /// The most probable rows given expected `counts`. A row with no evidence stays as it is.
     pub(crate) fn maximized(&self, counts: &[f64]) -> Result<Self> {
         let Some(prior) = &self.prior else { return Ok(self.clone()) };

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use bestpath_support::{Result, Rng, invalid, memory, parallel};
+use bestpath_support::{Result, Rng, memory, parallel};
 use bestpath_trellis::{Decoder, Emissions, ForwardBackward, Heuristic, Path, first_best};
 
 use crate::learning::SHARD_CELLS;
@@ -79,10 +79,7 @@ impl Model {
 
     /// The `n` likeliest paths through one sequence, best first.
     pub fn nbest(&self, data: &Data, n: usize) -> Result<Vec<Path>> {
-        match data.sequences.len() {
-            1 => self.trellis.nbest(&self.emissions(data, 0), n),
-            count => Err(invalid!("nbest takes one sequence, but X holds {count}")),
-        }
+        self.trellis.nbest(&self.only_sequence("nbest", data)?, n)
     }
 
     /// Fills `paths`, which has a row of all the steps for each, with draws from the posterior.

@@ -46,30 +46,29 @@ impl Model {
         total.map_or_else(empty, Ok)
     }
 
-    /// The chain's part of the expectation step: writes the `posteriors`, and returns the
-    /// log-likelihood and the expected transitions.
+    /// The chain's part of the expectation step, for one sequence: writes the `posteriors`, and
+    /// returns the log-likelihood and the expected transitions.
     pub fn expectations(&self, data: &Data, posteriors: &mut [f64]) -> Result<(f64, Vec<f64>)> {
         let (states, mut passes) = (self.states(), ForwardBackward::new(&self.trellis)?);
-        let (mut total, mut transitions) = (0.0, memory::filled(0.0, states * states)?);
-        for (sequence, steps) in data.sequences.iter().enumerate() {
-            let own = &mut posteriors[steps.start * states..];
-            let expected = passes.expect(&self.emissions(data, sequence), |steps, rows| {
-                own[steps.start * states..steps.end * states].copy_from_slice(rows);
-            });
-            total += expected.map_err(data.locate(sequence))?;
-        }
+        let log_likelihood =
+            passes.expect(&self.only_sequence("expectations", data)?, |steps, rows| {
+                posteriors[steps.start * states..steps.end * states].copy_from_slice(rows);
+            })?;
+        let mut transitions = memory::filled(0.0, states * states)?;
         passes.take_transitions(&mut transitions);
-        Ok((total, transitions))
+        Ok((log_likelihood, transitions))
     }
 
     /// The family's part of it: its sums, given the `posteriors`.
     pub fn accumulate(&self, data: &Data, posteriors: &[f64]) -> Result<Vec<f64>> {
-        if posteriors.len() != data.steps() * self.states() {
+        let (states, mut sums) = (self.states(), memory::filled(0.0, self.emission_sum_count())?);
+        if posteriors.len() != data.steps() * states {
             return Err(invalid!("posteriors must have a row of states for each step of X"));
         }
-        let mut sums = memory::filled(0.0, self.emission_sum_count())?;
-        self.for_each_block(data, |cells, values| {
-            self.family.accumulate(self.trellis.level(), values, &posteriors[cells], &mut sums);
+        data.scan(self.trellis.blocks(0..data.steps()), states, |steps, values| {
+            let weights = &posteriors[steps.start * states..steps.end * states];
+            self.family.accumulate(self.trellis.level(), values, weights, &mut sums);
+            Ok(())
         })?;
         Ok(sums)
     }

@@ -93,22 +93,13 @@ impl Model {
         })
     }
 
-    /// The same model with its states in rising order of the means that they have in `like`,
-    /// unless the priors tell the states apart.
-    pub fn sorted(&self, like: &Self) -> Result<Self> {
-        let order = crate::family::rising_order(self.states(), |state| like.family.mean(state));
-        let sorted = Self::new(
-            self.start.rearranged(|_, state| (0, order[state]))?,
-            self.transitions.rearranged(|from, to| (order[from], order[to]))?,
-            self.family.reordered(&order)?,
-        )?;
-        let (before, after) = (self.log_prior(), sorted.log_prior());
-        Ok(if (before - after).abs() <= 1e-10 * before.abs() { sorted } else { self.clone() })
-    }
-
     /// Writes each state's log density at each step.
     pub fn scores(&self, data: &Data, out: &mut [f64]) -> Result<()> {
-        self.for_each_block(data, |cells, values| self.score(values, &mut out[cells]))
+        let states = self.states();
+        data.scan(self.trellis.blocks(0..data.steps()), states, |steps, values| {
+            self.score(values, &mut out[steps.start * states..steps.end * states]);
+            Ok(())
+        })
     }
 
     fn score(&self, values: &[f64], scores: &mut [f64]) {
@@ -127,18 +118,11 @@ impl Model {
         }
     }
 
-    /// Gives `visit` a few steps' observations at a time, and where they stand in a table with a
-    /// row of states for each step.
-    pub(crate) fn for_each_block(
-        &self,
-        data: &Data,
-        mut visit: impl FnMut(Range<usize>, &[f64]),
-    ) -> Result<()> {
-        let states = self.states();
-        data.scan(self.trellis.blocks(0..data.steps()), states, |steps, values| {
-            visit(steps.start * states..steps.end * states, values);
-            Ok(())
-        })
+    pub(crate) fn only_sequence<'a>(&'a self, call: &str, data: &'a Data) -> Result<Scores<'a>> {
+        match data.sequences.len() {
+            1 => Ok(self.emissions(data, 0)),
+            count => Err(invalid!("{call} takes one sequence, but X holds {count}")),
+        }
     }
 
     pub(crate) fn emissions<'a>(&'a self, data: &'a Data, sequence: usize) -> Scores<'a> {

@@ -1,5 +1,6 @@
 //! Draws the observations that starts are made from.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use bestpath_support::interrupt::Pacer;
@@ -60,7 +61,7 @@ impl<'a> Sample<'a> {
         }
         let place = |&step: &usize| (sample.filled(step..step + 1), step);
         let mut placed: Vec<_> = sample.steps.iter().map(place).collect();
-        placed.sort_by(|a, b| crate::family::compare(&a.0, &b.0));
+        placed.sort_by(|a, b| compare(&a.0, &b.0));
         sample.steps = placed.iter().map(|(_, step)| *step).collect();
         sample.summary.rows = placed.into_iter().flat_map(|(row, _)| row).collect();
         for (step, state) in data.labelled(0..data.steps()) {
@@ -118,6 +119,11 @@ impl<'a> Sample<'a> {
         let sequence = &sequences[sequences.partition_point(|steps| steps.end <= step)];
         step.saturating_sub(reach).max(sequence.start)..sequence.end.min(step + reach)
     }
+}
+
+fn compare(a: &[f64], b: &[f64]) -> Ordering {
+    let mut orders = a.iter().zip(b).map(|(a, b)| a.total_cmp(b));
+    orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
 }
 
 fn read(data: &Data, steps: Range<usize>) -> Vec<f64> {

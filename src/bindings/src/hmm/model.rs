@@ -101,10 +101,6 @@ impl Model {
         self.0.log_prior()
     }
 
-    fn sorted(&self, like: &Self) -> PyResult<Self> {
-        self.0.sorted(&like.0).map(Self).or_raise()
-    }
-
     fn check(&self, data: Input) -> PyResult<()> {
         data.run(&self.0, |_| Ok(()))
     }

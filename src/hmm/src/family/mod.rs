@@ -6,7 +6,6 @@ mod outcomes;
 mod poisson;
 mod scored;
 
-use std::cmp::Ordering;
 use std::sync::Arc;
 
 use bestpath_support::{Result, Rng};
@@ -56,12 +55,6 @@ pub trait Family: Send + Sync {
     /// Sets the fresh parameters so that each state is like its group of rows.
     fn initialized(&self, seed: Seed, rng: &mut Rng) -> Result<Arc<dyn Family>>;
 
-    /// What states are ordered by.
-    fn mean(&self, state: usize) -> Vec<f64>;
-
-    /// State `n` becomes what state `order[n]` was.
-    fn reordered(&self, order: &[usize]) -> Result<Arc<dyn Family>>;
-
     /// Whether close values are alike, so that clustering them makes sense.
     fn has_distance(&self) -> bool {
         true
@@ -86,23 +79,6 @@ pub trait Family: Send + Sync {
     fn spurious_gain(&self, _sums: &[f64]) -> f64 {
         0.0
     }
-}
-
-pub(crate) fn compare(a: &[f64], b: &[f64]) -> Ordering {
-    let mut orders = a.iter().zip(b).map(|(a, b)| a.total_cmp(b));
-    orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
-}
-
-pub(crate) fn rising_order(count: usize, key: impl Fn(usize) -> Vec<f64>) -> Vec<usize> {
-    let keys: Vec<_> = (0..count).map(key).collect();
-    let mut order: Vec<_> = (0..count).collect();
-    order.sort_by(|&a, &b| compare(&keys[a], &keys[b]));
-    order
-}
-
-fn rows_in_order(values: &[f64], order: &[usize]) -> Vec<f64> {
-    let width = values.len() / order.len();
-    order.iter().flat_map(|row| &values[row * width..][..width]).copied().collect()
 }
 
 /// The first of `values` that is neither missing nor valid. The search for it doesn't branch

@@ -165,15 +165,6 @@ impl Family for Outcomes {
         })?)
     }
 
-    fn mean(&self, state: usize) -> Vec<f64> {
-        let row = self.probabilities.rows().nth(state).unwrap_or_default();
-        vec![row.iter().enumerate().map(|(symbol, p)| symbol as f64 * p).sum()]
-    }
-
-    fn reordered(&self, order: &[usize]) -> Result<Arc<dyn Family>> {
-        self.with(self.probabilities.rearranged(|row, at| (order[row], at))?)
-    }
-
     fn has_distance(&self) -> bool {
         self.are_counted
     }

@@ -6,7 +6,7 @@ use bestpath_support::{Result, Rng, invalid};
 use fearless_simd::Level;
 
 use super::counts::{add_count_scores, add_weighted, find_invalid_count};
-use super::{Family, UNVISITED, rows_in_order};
+use super::{Family, UNVISITED};
 use crate::distributions::LEAST_PROBABILITY;
 use crate::kmeans;
 use crate::linalg::transposed;
@@ -144,14 +144,6 @@ impl Family for Poisson {
             }
         }
         self.with_rates(rates)
-    }
-
-    fn mean(&self, state: usize) -> Vec<f64> {
-        self.rates[state * self.features..][..self.features].to_vec()
-    }
-
-    fn reordered(&self, order: &[usize]) -> Result<Arc<dyn Family>> {
-        self.with_rates(rows_in_order(&self.rates, order))
     }
 }
 

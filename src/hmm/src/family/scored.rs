@@ -51,12 +51,4 @@ impl Family for Scored {
     fn initialized(&self, _: Seed, _: &mut Rng) -> Result<Arc<dyn Family>> {
         Ok(Arc::new(*self))
     }
-
-    fn mean(&self, _: usize) -> Vec<f64> {
-        Vec::new()
-    }
-
-    fn reordered(&self, _: &[usize]) -> Result<Arc<dyn Family>> {
-        Ok(Arc::new(*self))
-    }
 }

@@ -19,9 +19,8 @@ use fearless_simd::{Level, dispatch};
 use self::covariance::Covariance;
 use self::moments::Moments;
 use self::strips::Strips;
-use super::{Family, first_invalid, rising_order, rows_in_order};
+use super::{Family, first_invalid};
 use crate::distributions::Distributions;
-use crate::linalg::dot;
 use crate::spacing::Resolution;
 use crate::summary::Seed;
 
@@ -242,33 +241,6 @@ impl Family for Gaussians {
 
     fn initialized(&self, seed: Seed, rng: &mut Rng) -> Result<Arc<dyn Family>> {
         Ok(Arc::new(start::initialized(self, seed, rng)?.prepared()))
-    }
-
-    fn mean(&self, state: usize) -> Vec<f64> {
-        let components = state * self.mixes()..(state + 1) * self.mixes();
-        let of = |feature: usize| {
-            let means: Vec<_> = components.clone().map(|at| self.mean_of(at)[feature]).collect();
-            // Measured from the first, so that states tie exactly on a constant feature.
-            let offsets: Vec<_> = means.iter().map(|mean| mean - means[0]).collect();
-            means[0] + dot(&offsets, &self.weights.values()[components.clone()])
-        };
-        (0..self.features()).map(of).collect()
-    }
-
-    /// Each state's components are put in rising order too.
-    fn reordered(&self, order: &[usize]) -> Result<Arc<dyn Family>> {
-        let (mixes, sharing) = (self.mixes(), self.layout.sharing);
-        let components_of = |&state: &usize| {
-            let order = rising_order(mixes, |mix| self.mean_of(state * mixes + mix).to_vec());
-            order.into_iter().map(move |mix| state * mixes + mix)
-        };
-        let sources: Vec<_> = order.iter().flat_map(components_of).collect();
-        let source = |state: usize, mix| (order[state], sources[state * mixes + mix] % mixes);
-        let (weights, means) =
-            (self.weights.rearranged(source)?, rows_in_order(&self.means, &sources));
-        let firsts = sources.iter().step_by(sharing);
-        let covariances = firsts.map(|&first| self.covariance_of(first).clone()).collect();
-        Ok(Arc::new(Self { weights, means, covariances, ..self.clone() }.prepared()))
     }
 
     fn modes(&self) -> usize {

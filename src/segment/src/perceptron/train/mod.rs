@@ -10,10 +10,10 @@ mod vocabulary;
 use std::array::from_fn;
 
 use bestpath_learn::{Lesson, Training, Weights};
-use bestpath_support::{Result, Rng};
+use bestpath_support::{Result, Rng, prefetch};
 
 use self::examples::{Example, places};
-use self::rows::{AtomRows, NO_ROW, RowLayout};
+use self::rows::{AtomRows, NO_ROW, PAIR_ROWS, RowLayout};
 pub use self::start::TrainingOptions;
 use self::vocabulary::Vocabulary;
 use super::Perceptron;
@@ -106,6 +106,10 @@ impl Learner {
     fn learn(&mut self, example: &Example, lesson: &mut Lesson, sweep: &mut Sweep) -> Result<()> {
         let atoms = contexts(&example.symbols, &self.symbols.classes);
         let rows: Vec<_> = atoms.map(|atom| self.layout.sample(atom, &mut lesson.rng)).collect();
+        // Asked for in a loop of their own, the many rows of pairs arrive together.
+        for &row in rows.iter().flat_map(|rows| &rows[PAIR_ROWS]) {
+            prefetch(&self.atom_weights[row as usize * 4]);
+        }
         let view = View { fold: example.fold, salt: lesson.rng.next_u64() };
         let predicted = self.predict(example, &rows, view, sweep)?;
 

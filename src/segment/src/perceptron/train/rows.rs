@@ -1,6 +1,7 @@
 //! Which rows of weights score an atom during training.
 
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use bestpath_support::{Result, Rng};
 use rustc_hash::FxHashSet;
@@ -17,6 +18,9 @@ const PAIR_DROPOUT: f64 = 0.3;
 
 /// The rows of one atom.
 pub(super) type AtomRows = [u32; 2 * WIDTH + 4];
+
+/// Where among them its two pairs' rows are.
+pub(super) const PAIR_ROWS: Range<usize> = WIDTH + 2..WIDTH + 4;
 
 /// Stands for a row that is absent or hidden. It is that of no symbol, and its weights stay 0.
 pub(super) const NO_ROW: u32 = 0;

@@ -96,7 +96,6 @@ def test_a_latin_word_between_slashes_is_not_a_tag():
         ("雨\t名詞,一般,*\nが\t助詞,格助詞,一般\nEOS\n", "quotes or columns"),
         ("A.1: Dogs/NNS bark/VBP\nB.2: Cats/NNS purr/VBP\n", "line 1: expected word/TAG"),
         ("[ Dogs/NNS ]\nbark/VBP\n[ Cats/NNS ]\n", "line 1: expected word/TAG"),
-        ("a,\nb,#,#,O\n", "line 1: expected"),
         ("李 B-PER\n明 I-PER\n来 O\n了 O\n", "outside names"),
     ],
 )
@@ -115,6 +114,11 @@ def test_short_sentences_are_not_taken_for_tagged_words(around):
 
 def test_units_of_several_characters_are_joined_too():
     assert list(read_segmented(io.StringIO("今 B\n天 E\n\nWiFi S\n"))) == [["今天"], ["WiFi"]]
+
+
+def test_a_row_that_is_short_of_the_column_of_places_is_refused():
+    with pytest.raises(ValueError, match="line 1: expected a word and a tag"):
+        read_segmented(io.StringIO("a,\nb,#,#,O\n"), format="csv")
 
 
 def test_a_lone_phrase_loses_its_brackets():

@@ -102,3 +102,10 @@ def test_a_new_pickle_names_only_public_modules(name):
 
     Recorder(io.BytesIO(pickle.dumps(old(name)))).load()
     assert [module for module in modules if module.startswith("bestpath") and "._" in module] == []
+
+
+@pytest.mark.parametrize("kind", ["segmenter", "tagger"])
+def test_the_warning_of_an_earlier_model_points_at_the_caller(kind):
+    with pytest.warns(UserWarning, match="earlier release") as caught:
+        old(f"{kind}-bundled")
+    assert caught[0].filename == __file__

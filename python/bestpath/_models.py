@@ -52,7 +52,7 @@ def replace_earlier(name: str, checksum: int) -> None:
         warnings.warn(
             f"this pickle names an earlier release's bundled model {name!r}; it opens with this "
             "release's, whose answers can differ. Pickle it again to end this warning",
-            stacklevel=3,
+            stacklevel=4 if name.startswith("segmenter") else 3,  # A segmenter adds its words.
         )
 
 
@@ -74,11 +74,12 @@ def model_kind(path: FilePath) -> str | None:
     with open(path, "rb") as file:
         frame = file.read(_KIND.stop)
     kind = frame[_KIND].rstrip(b"\0").decode(errors="replace").partition("-")[0]
-    return kind if frame.startswith(_MAGIC) else None
+    return kind if frame.startswith(_MAGIC) and kind in ("segmenter", "tagger", "hmm") else None
 
 
 def is_model_file(path: FilePath) -> bool:
-    return model_kind(path) is not None
+    with open(path, "rb") as file:
+        return file.read(len(_MAGIC)) == _MAGIC
 
 
 def save(path: FilePath, data: bytes) -> None:

@@ -360,3 +360,11 @@ def test_each_of_many_clusters_gets_a_state(seed):
 def test_a_long_fit_does_not_round_new_data_to_impossible(model):
     fitted = model(2, random_state=0, tol=-np.inf, n_iter=300).fit(np.repeat([0, 9, 0, 9], 20))
     assert np.isfinite(fitted.score([9, 9, 0]))
+
+
+def test_emissions_edited_in_place_get_no_room():
+    X, states = [0, 1, 2, 3], [0, 0, 1, 1]
+    model = hmm.CategoricalHMM(2).initialize(X, states=states)
+    model.emissionprob_[:] = [[0.5, 0.5, 0, 0], [0, 0, 0.5, 0.5]]
+    model.update(model.statistics(X, states=states))
+    assert model.emissionprob_[0].tolist() == [0.5, 0.5, 0, 0]

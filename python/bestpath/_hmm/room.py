@@ -67,7 +67,9 @@ class Watch:
 
 def keep_plain(view: View, letters: str) -> None:
     """Note the parameters that the next update goes on from, before room is left in them."""
-    kept = {letter: view.model._fitted[letter] for letter in untouched(view, letters)}
+    for letter in (letters := untouched(view, letters)):
+        view.keep(letter, view.stored(letter), watch=True)
+    kept = {letter: view.model._fitted[letter] for letter in letters}
     view.model._plain = view.model.init_params, kept
 
 

@@ -128,17 +128,17 @@ impl<'g, G: Graph, F: Fn(usize) -> S, S: Score> RankedPaths<'g, G, F, S> {
         after: Option<&Choice<S>>,
     ) -> Result<[Option<Choice<S>>; 2]> {
         let mut best: [Option<Choice<S>>; 2] = [None, None];
-        let (mut order, forbidden) = (0, S::default() + f64::NEG_INFINITY);
+        // Later arcs lose ties, so most fail this one comparison.
+        let (mut order, mut to_beat) = (0, S::default() + f64::NEG_INFINITY);
         self.graph.arcs_from(node, |to, score| {
             order += 1;
             let choice = Choice { arc: Arc { to, score }, value: (self.rest)(to) + score, order };
-            if choice.value == forbidden || after.is_some_and(|after| !after.beats(&choice)) {
-                return;
-            }
-            if best[0].as_ref().is_none_or(|first| choice.beats(first)) {
-                best[1] = best[0].replace(choice);
-            } else if best[1].as_ref().is_none_or(|second| choice.beats(second)) {
-                best[1] = Some(choice);
+            if choice.value > to_beat && after.is_none_or(|after| after.beats(&choice)) {
+                let is_best = best[0].as_ref().is_none_or(|first| choice.value > first.value);
+                best[1] = if is_best { best[0].replace(choice) } else { Some(choice) };
+                if let Some(second) = &best[1] {
+                    to_beat = second.value.clone();
+                }
             }
         });
         self.pacer.spend(order)?;

@@ -1,4 +1,6 @@
-"""The package's exceptions."""
+"""The package's exceptions, and its way to warn."""
+
+import sys
 
 
 class NoPathError(ValueError):
@@ -20,3 +22,13 @@ class ModelFileError(ValueError):
     """A model file is cut short, altered, of another kind, or from a newer release."""
 
     __module__ = "bestpath"
+
+
+def warn(message: str) -> None:
+    """A warning that points at the nearest code outside the package."""
+    import warnings
+
+    level, frame = 1, sys._getframe()
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("bestpath."):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, stacklevel=level)

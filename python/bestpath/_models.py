@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from ._core.store import Container
-from ._errors import ModelFileError
+from ._errors import ModelFileError, warn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,12 +47,9 @@ def replace_earlier(name: str, checksum: int) -> None:
             "bestpath release on both sides, or pass the model with save() and load()"
         )
     if name != "jieba":  # Its dictionary, and so its tokens, never change.
-        import warnings
-
-        warnings.warn(
+        warn(
             f"this pickle names an earlier release's bundled model {name!r}; it opens with this "
-            "release's, whose answers can differ. Pickle it again to end this warning",
-            stacklevel=4 if name.startswith("segmenter") else 3,  # A segmenter adds its words.
+            "release's, whose answers can differ. Pickle it again to end this warning"
         )
 
 

@@ -6,7 +6,6 @@ its first lines; from then on it accounts for every row, or fails at a line.
 
 import csv
 import re
-import warnings
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -15,6 +14,7 @@ from itertools import chain, groupby, islice, tee
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from ._arguments import one_of
+from ._errors import warn
 from ._files import ReadError, read_blocks, source_name, split_lines
 
 if TYPE_CHECKING:
@@ -257,5 +257,5 @@ def warn_of_lost_rows(result: Item) -> Item:
     """For callers that hand on no record of what was `left_out` of a reader's result."""
     for rows in getattr(result, "left_out", ()):
         if rows.lines and rows.reason not in (HEADER, COMMENT, MARK_UP):
-            warnings.warn(str(rows), stacklevel=4)
+            warn(str(rows))
     return result

@@ -122,10 +122,10 @@ def _hanlp(reading: Parser) -> list[Entry]:
         return reading.entry(*line.split()) if has_pairs(line) else reading.spaced(line)
 
     # Between Latin words, as in `machine learning 5`, only a known tag is evidence.
-    lines = [line for line in reading.head if len(line.split()) > 1 + (line.split()[-1] in CHINESE)]
-    tags = [(line, line.split()[1]) for line in lines]
-    signs = (has_pairs(one) and (_is_tag(tag) or not one.isascii()) for one, tag in tags)
-    reading.claim(most(signs) and not any("\t" in line for line in lines))
+    rows = [(line, line.split()) for line in reading.head]
+    tagged = [(line, row[1]) for line, row in rows if len(row) > 1 + (row[-1] in CHINESE)]
+    signs = (has_pairs(line) and (_is_tag(tag) or not line.isascii()) for line, tag in tagged)
+    reading.claim(most(signs) and not any("\t" in line for line, _ in tagged))
     return _by_line(reading, parse)
 
 

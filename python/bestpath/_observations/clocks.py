@@ -37,7 +37,7 @@ def clock(column: Column, is_first: bool, groups: Groups) -> tuple[str, bool] | 
         sign = rf"\d\W|\W\d|\d{{4}}|\d月|{MONTH}" if is_dated else WRITTEN_YEAR
         are_dates = (is_dated or is_first) and most(re.search(sign, c.lower()) for c in sample)
         return ("dates in an unknown spelling", True) if are_dates else None
-    if column.kind == "date" and ":" in sample[0][:3]:  # These may be durations, or sunrises.
+    if column.kind == "date" and has_times_of_day(column):  # These may be durations, or sunrises.
         return "times of day", is_dated or not column.name
     if column.kind == "date" or all(re.match(COMPACT_DATE, cell) for cell in sample):
         return "dates", True
@@ -63,6 +63,10 @@ def clock(column: Column, is_first: bool, groups: Groups) -> tuple[str, bool] | 
         are_years = is_whole and 1000 < values.min() < values.max() < 2200
         return "an evenly spaced first column", are_years
     return None
+
+
+def has_times_of_day(column: Column) -> bool:
+    return ":" in column.sample[0][:3]
 
 
 def _is_monotonic(values: Floats, groups: Groups) -> bool:

@@ -48,14 +48,16 @@ def stacked_by(known: list[Column], labels: list[Column], timeline: Timeline) ->
         if repeats(*keys) == inside.sum() and 2 * (restarts & inside).sum() < restarts.sum():
             return keys
 
+    if known:
+        return known
     rows, clocks = len(restarts) + 1, timeline.clocks
     texts = [column for column in labels if column.kind == "text" and 2 * repeats(column) >= rows]
-    if texts and not known and 100 * repeats(*texts, *clocks) <= rows <= 3 * repeats(*clocks):
+    if texts and 100 * repeats(*texts, *clocks) <= rows <= 3 * repeats(*clocks):
         column = min(texts, key=repeats)
         problem = "seems to begin another series, as the times repeat; "
         problem += "name the column, or give an empty name if the rows are one series"
         column.refuse(np.append(False, changes[column]), problem, sequence_column=column.label)
-    return known
+    return []
 
 
 def groups_of(keys: list[Column]) -> tuple[list[str], Groups]:

@@ -1,7 +1,6 @@
 """Decides what each column of a table is for, and reads the observations from it."""
 
 from collections.abc import Sequence
-from itertools import islice
 from math import isinf
 from typing import NamedTuple
 
@@ -54,7 +53,8 @@ class Table:
         free = [one for one in filled if one not in (by, self._state, *chosen)]
         named = [one for one in free if several and one.is_named(IDENTIFIER)]
         may_guess = choices.sequence_column is None
-        keys = [by] if by else list(islice(filter(repeats, named), may_guess))
+        by = by or (next(filter(repeats, named), None) if may_guess else None)
+        keys = [by] if by else []
         whole: tuple[list[str], Groups] = [reading.name], [slice(None)]
         self.names, groups = groups_of(keys) if keys else whole
 
@@ -66,8 +66,9 @@ class Table:
         # Text that is all there is to observe names no series.
         has_more = chosen or (choices.numeric is not False and any(map(_is_numeric, others)))
         if may_guess and clocks and has_more and (labels := list(filter(is_label, others))):
-            keys = stacked_by(keys, labels, timeline or Timeline(parts or [*clocks][-1:]))
-            self.names, groups = groups_of(keys) if keys else whole
+            stacked = stacked_by(keys, labels, timeline or Timeline(parts or [*clocks][-1:]))
+            if stacked != keys:
+                keys, (self.names, groups) = stacked, groups_of(stacked)
         self.lengths = list(map(len, groups)) if keys else [self.length]
 
         unused = dict.fromkeys(named, "an identifier") | {one: clocks[one][0] for one in clocks}

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .cells import ORDERS, is_missing, moment
-from .clocks import CALENDAR, COMPACT_DATE, MONTH, WRITTEN_YEAR
+from .clocks import CALENDAR, COMPACT_DATE, MONTH, WRITTEN_YEAR, has_times_of_day
 from .columns import Column, Floats, Places
 
 
@@ -45,7 +45,7 @@ class Timeline:
 
 def _rank(column: Column) -> int:
     """Whole dates and times count first, then parts from the year down, then times of day."""
-    if ":" in column.sample[0][:3]:
+    if has_times_of_day(column):
         return 3 + len(CALENDAR)
     parts = (at for at, name in enumerate(CALENDAR, 3) if column.is_named(name))
     return 0 if column.kind == "date" else next(parts, 1 + (column.kind == "text"))

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import sys
-import warnings
 from weakref import WeakKeyDictionary
 
 from .._core.tag import Tagger as CoreTagger
+from .._errors import warn
 from .._segment.segmenter import Segmenter
 
 _reported: WeakKeyDictionary[Segmenter, set[str]] = WeakKeyDictionary()
@@ -21,17 +20,8 @@ def tag_cut_text(tagger: CoreTagger, text: str, given: Segmenter | None) -> list
         reported = _reported.setdefault(segmenter, set())
         if fresh := [name for name in unknown if name not in reported]:
             reported.update(fresh)
-            warnings.warn(
+            warn(
                 "these tags of added words are ignored, since they are neither the tagger's nor "
-                f"any of jieba's that it has a match for: {', '.join(map(repr, fresh))}",
-                stacklevel=_level_of_caller(),
+                f"any of jieba's that it has a match for: {', '.join(map(repr, fresh))}"
             )
     return tagger.tag_pieces(segmenter.cut(text), segmenter._core)
-
-
-def _level_of_caller() -> int:
-    """The `stacklevel` of the nearest code outside the package."""
-    level, frame = 1, sys._getframe(1)
-    while frame.f_back and frame.f_globals.get("__name__", "").startswith("bestpath."):
-        level, frame = level + 1, frame.f_back
-    return level
